@@ -1,0 +1,71 @@
+import type { ReplyPart, Usage } from "../models/types.ts";
+
+/** A person or an agent, under the name that they had at the time. */
+export type Named = { id: string; name: string };
+
+/** A blob of the space. An image has been scaled to what every provider takes. */
+export type Image = { hash: string; name: string; mediaType: string; width: number; height: number };
+
+export type Attachment = ({ kind: "image" } & Image) | { kind: "file"; hash: string; name: string; bytes: number };
+
+export type Message = {
+  type: "message";
+  author: Named;
+  /** As typed. */
+  text: string;
+  /** The agent that should answer; null when the message is for people alone. */
+  to: Named | null;
+  /** What a command file, skill or prompt became, which agents read in place of `text`. */
+  expansion?: string;
+  attachments?: Attachment[];
+  ultrathink?: true;
+};
+
+export type Reply = {
+  type: "reply";
+  agent: Named;
+  model: string;
+  scripted?: true;
+  parts: ReplyPart[];
+  usage?: Usage;
+  interrupted?: true;
+};
+
+export type ToolOutput = {
+  /** What the model reads: at most `limits.toolResultBytes`. */
+  text: string;
+  failed?: true;
+  /** The blob with all of it, where `text` is only its head and tail. */
+  fullText?: string;
+  /** A unified diff, for people. */
+  diff?: string;
+  images?: Image[];
+};
+
+export type ToolResult = { type: "result"; callId: string; tool: string } & ToolOutput;
+
+/** What the repository tells agents. A new one is appended when it changes, so that requests only grow. */
+export type Briefing = { type: "briefing"; files: { path: string; text: string }[]; skills: string };
+
+/** Something that happened outside a reply, which both people and agents are told. */
+export type Note = { type: "note"; title: string; text: string; failed?: true };
+
+export type RunEnd = { type: "end"; runId: string; outcome: "done" | "stopped" | "failed"; reason?: string };
+
+export type ModelSwitch = { type: "model"; by: Named; model: string };
+
+/** Images that a provider refused. From here on a note stands in for each. */
+export type ImagesRefused = { type: "images-refused"; images: Image[]; reason: string };
+
+export type EntryBody = Message | Reply | ToolResult | Briefing | Note | RunEnd | ModelSwitch | ImagesRefused;
+
+export type Entry<Body extends EntryBody = EntryBody> = {
+  /** Numbers a conversation's entries from 1, in the order of writing, so it also rises along every path. */
+  seq: number;
+  parentSeq: number;
+  /** Milliseconds since 1970. */
+  at: number;
+  /** The sender's idempotency key. */
+  key?: string;
+  body: Body;
+};

@@ -1,0 +1,52 @@
+import type { LanguageModelV3FunctionTool, LanguageModelV3Message, SharedV3ProviderMetadata } from "@ai-sdk/provider";
+
+/** What pages and windows may know of a model. It holds no key. */
+export type Model = {
+  /** `<provider>/<id>`, as people type it after `/model`. */
+  name: string;
+  /** Tokens. */
+  window: number;
+  maxOutput: number;
+  priced: boolean;
+  /** The demo's model, which is labelled wherever it speaks. */
+  scripted: boolean;
+};
+
+export type ToolCall = { type: "tool-call"; id: string; tool: string; input: unknown };
+
+/** `metadata` is the provider's own (signatures, encrypted reasoning), and goes back to that model unchanged. */
+export type ReplyPart = ({ type: "text" | "reasoning"; text: string } | ToolCall) & {
+  metadata?: SharedV3ProviderMetadata;
+};
+
+/** `input` counts every input token, those read from and written to the cache included. */
+export type Usage = { input: number; cacheRead: number; cacheWrite: number; output: number };
+
+export type ModelRequest = {
+  system: string;
+  /** Never changed by a call. An image is a file part whose `data` is the hash of a blob of the space. */
+  messages: LanguageModelV3Message[];
+  tools: LanguageModelV3FunctionTool[];
+  /** Asks for the provider's highest reasoning effort. */
+  ultrathink?: boolean;
+};
+
+export type Delta = { type: "text" | "reasoning"; text: string };
+
+export type Failure = {
+  /**
+   * `transient`: rate limits, overload, lost connections and stalled streams, which a wait may cure.
+   * `overflow`: the request does not fit the window. `image`: the provider refused an image.
+   * `fatal`: all else, such as a bad key or a spent quota.
+   */
+  kind: "transient" | "overflow" | "image" | "fatal";
+  /** For people: the cause and the way out, with no key in it. */
+  message: string;
+  retryAfterMs?: number;
+};
+
+export type CallResult = {
+  /** All that arrived, also when the call was cut off; an unfinished tool call or unsigned reasoning is not sent back. */
+  parts: ReplyPart[];
+  usage?: Usage;
+} & ({ finish: "complete" | "length" | "filtered" | "aborted" } | { finish: "failed"; failure: Failure });

@@ -1,0 +1,40 @@
+import pg from "pg";
+
+export const pool = new pg.Pool({ connectionString: process.env.DATABASE_URL, max: 10, idleTimeoutMillis: 60_000 });
+
+// A lost connection fails the query that needs it, and the pool opens another; unheard, it would end the process.
+pool.on("error", () => {});
+pool.on("connect", (client) => client.on("error", () => {}));
+
+/** Runs one statement. Its text must be a constant: each distinct one is prepared once per connection. */
+export type Sql = <Row extends pg.QueryResultRow>(text: string, values?: unknown[]) => Promise<Row[]>;
+
+const statementNames = new Map<string, string>();
+
+function sqlOn(target: pg.Pool | pg.PoolClient): Sql {
+  return async (text, values = []) => {
+    const name = statementNames.get(text) ?? `s${statementNames.size}`;
+    statementNames.set(text, name);
+    return (await target.query({ name, text, values })).rows;
+  };
+}
+
+/** Prepared SQL, for the paths that every message and step takes. Everything else goes through Prisma. */
+export const sql = sqlOn(pool);
+
+export async function transaction<T>(work: (sql: Sql) => Promise<T>): Promise<T> {
+  const client = await pool.connect();
+  try {
+    await client.query("BEGIN");
+    const result = await work(sqlOn(client));
+    await client.query("COMMIT");
+    client.release();
+    return result;
+  } catch (error) {
+    await client.query("ROLLBACK").then(
+      () => client.release(),
+      () => client.release(true),
+    );
+    throw error;
+  }
+}
