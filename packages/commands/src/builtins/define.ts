@@ -1,0 +1,45 @@
+import type { Role } from "../roles.ts";
+
+export type CommandClass = "local" | "server" | "orchestration";
+
+/** One value that an argument can take. */
+export type Choice = { value: string; description?: string };
+
+/** What the space knows that arguments can name. */
+export type Known = { agents: readonly string[]; models: readonly string[]; commands: () => Choice[] };
+
+export type Command<Name extends string = string, Args = object> = {
+  name: Name;
+  aliases?: readonly string[];
+  runs: CommandClass;
+  /** The least role that can use any form of the command. */
+  role: Role;
+  usage: string;
+  summary: string;
+  /** Takes trimmed text, and throws `BadArgument` for what it cannot accept. */
+  parse(text: string): Args;
+  /** The class of one form, where it differs from `runs`. */
+  runsFor?(args: Args): CommandClass;
+  /** The least role of one form, where it differs from `role`. */
+  roleFor?(args: Args): Role;
+  /** The parsed arguments in words, for the composer's preview. */
+  describe?(args: Args): string;
+  /** The choices for `word`, which follows the argument text `before`. */
+  complete?(typed: { before: string; word: string }, known: Known): readonly Choice[];
+};
+
+export function defineCommand<const Name extends string, Args extends object>(command: Command<Name, Args>) {
+  return command;
+}
+
+export class BadArgument extends Error {}
+
+export function noArguments(text: string): Record<never, never> {
+  if (text) throw new BadArgument("This command takes no arguments. Send it on its own.");
+  return {};
+}
+
+/** Completes the first argument only. */
+export function firstWord(choices: (known: Known) => readonly Choice[]): NonNullable<Command["complete"]> {
+  return ({ before }, known) => (before ? [] : choices(known));
+}

@@ -1,0 +1,2 @@
+export const formatDuration = (seconds: number) => `${seconds}s`;
+export const parseLoop = (task: string): { task: string; maxRuns?: number; seconds?: number } => ({ task });
