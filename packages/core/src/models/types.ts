@@ -1,5 +1,8 @@
 import type { LanguageModelV3FunctionTool, LanguageModelV3Message, SharedV3ProviderMetadata } from "@ai-sdk/provider";
 
+/** Dollars per million tokens, which is micro-dollars per token, for requests of more than `above` input tokens. */
+export type Rates = { above: number; input: number; cacheRead: number; cacheWrite: number; output: number };
+
 /** What pages and windows may know of a model. It holds no key. */
 export type Model = {
   /** `<provider>/<id>`, as people type it after `/model`. */
@@ -8,6 +11,8 @@ export type Model = {
   window: number;
   maxOutput: number;
   priced: boolean;
+  /** By rising `above`, from 0. Absent where the price is unknown. */
+  rates?: Rates[];
   /** The demo's model, which is labelled wherever it speaks. */
   scripted: boolean;
 };
@@ -49,4 +54,6 @@ export type CallResult = {
   /** All that arrived, also when the call was cut off; an unfinished tool call or unsigned reasoning is not sent back. */
   parts: ReplyPart[];
   usage?: Usage;
+  /** The provider refused the request or never received it, so it cost nothing. */
+  unbilled?: true;
 } & ({ finish: "complete" | "length" | "filtered" | "aborted" } | { finish: "failed"; failure: Failure });

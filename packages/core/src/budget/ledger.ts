@@ -1,0 +1,107 @@
+import { randomUUID } from "node:crypto";
+import type { Sql } from "@wheelhouse/db";
+import type { CallResult, Model, Rates } from "../models/types.ts";
+import { type Cap, CapReached } from "./caps.ts";
+import { affordableOutput, costOf, ratesAt, worstCost } from "./cost.ts";
+
+/** Below this a reply is cut off before it has done anything. */
+const usefulOutput = 1024;
+
+export type Payer = { spaceId: string; conversationId: string; userId: string };
+
+export type Reservation = {
+  /** The `ModelCall`. */
+  id: string;
+  /** The limit that the call must send. */
+  maxOutputTokens: number;
+  /** Micro-dollars; null where the price is unknown, and no cap on money can hold. */
+  cost: number | null;
+  accounts: string[];
+  rates: Rates[] | undefined;
+};
+
+type Wish = { model: Model; purpose: string; inputTokens: number; payer: Payer; caps: Cap[] };
+
+/**
+ * Charges a call's worst cost before it is made. `sql` must be a transaction's: it holds the accounts' locks until it
+ * ends. The usual case is one statement, which charges in full and reads the totals; near a cap, part or all of the
+ * charge is taken back before anyone else can see it.
+ */
+export async function reserve(sql: Sql, { model, purpose, inputTokens, payer, caps }: Wish): Promise<Reservation> {
+  const id = randomUUID();
+  // A request that leaves no room in the window still goes out: the count is an estimate, and the provider decides.
+  const wanted = Math.min(model.maxOutput, Math.max(usefulOutput, Math.floor(model.window - inputTokens)));
+  const rates = ratesAt(model.rates, inputTokens);
+  const cost = rates ? worstCost(rates, inputTokens, wanted) : null;
+  const accounts = cost ? [...new Set(caps.map((cap) => cap.account))] : [];
+  const totals = await sql<{ account: string; used: string }>(
+    `WITH call AS (
+       INSERT INTO "ModelCall" (id, "spaceId", "conversationId", "userId", model, purpose, cost)
+       VALUES ($1, $2, $3, $4, $5, $6, $7)
+     )
+     INSERT INTO "Spend" (account, used) SELECT account, $7 FROM unnest($8::text[]) account ORDER BY account
+     ON CONFLICT (account) DO UPDATE SET used = "Spend".used + $7 RETURNING account, used`,
+    [id, payer.spaceId, payer.conversationId, payer.userId, model.name, purpose, cost, accounts],
+  );
+  const reservation = { id, maxOutputTokens: wanted, cost, accounts, rates: model.rates };
+  if (!rates || !cost) return reservation;
+
+  const roomUnder = (cap: Cap) => cap.limit - Number(totals.find((row) => row.account === cap.account)?.used) + cost;
+  const [tightest] = caps.toSorted((a, b) => roomUnder(a) - roomUnder(b));
+  if (!tightest || roomUnder(tightest) >= cost) return reservation;
+
+  const room = roomUnder(tightest);
+  const maxOutputTokens = affordableOutput(rates, inputTokens, wanted, room);
+  // A lone call may use up a cap. Beside running calls, what is left is only the gap between their reservations.
+  const least = Math.min(wanted, Math.max(usefulOutput, (await othersRunning(sql, id, payer)) ? wanted / 2 : 0));
+  if (maxOutputTokens < least) {
+    await sql(
+      `WITH call AS (DELETE FROM "ModelCall" WHERE id = $1) UPDATE "Spend" SET used = used - $2 WHERE account = ANY($3)`,
+      [id, cost, accounts],
+    );
+    throw new CapReached(tightest, tightest.limit - room, worstCost(rates, inputTokens, least));
+  }
+  const lowered = worstCost(rates, inputTokens, maxOutputTokens);
+  await sql(
+    `WITH call AS (UPDATE "ModelCall" SET cost = $2 WHERE id = $1)
+     UPDATE "Spend" SET used = used - $3 WHERE account = ANY($4)`,
+    [id, lowered, cost - lowered, accounts],
+  );
+  return { ...reservation, maxOutputTokens, cost: lowered };
+}
+
+/** An older unsettled call was cut off by a crash. */
+async function othersRunning(sql: Sql, id: string, { spaceId }: Payer): Promise<boolean> {
+  const rows = await sql(
+    `SELECT id FROM "ModelCall"
+     WHERE "spaceId" = $1 AND "createdAt" > now() - interval '10 minutes' AND NOT settled AND id <> $2 LIMIT 1`,
+    [spaceId, id],
+  );
+  return rows.length > 0;
+}
+
+function finalCost(reservation: Reservation, { usage, unbilled }: CallResult): number | null {
+  const rates = ratesAt(reservation.rates, usage?.input ?? 0);
+  if (!rates) return null;
+  if (usage) return costOf(rates, usage);
+  return unbilled ? 0 : reservation.cost;
+}
+
+/** Replaces the reservation with what the call cost, and returns that. Settling twice changes nothing. */
+export async function settle(sql: Sql, reservation: Reservation, result: CallResult): Promise<number | null> {
+  const cost = finalCost(reservation, result);
+  const { input = 0, cacheRead = 0, cacheWrite = 0, output = 0 } = result.usage ?? {};
+  const change = (cost ?? 0) - (reservation.cost ?? 0);
+  await sql(
+    `WITH call AS (
+       UPDATE "ModelCall" SET settled = true, cost = $2,
+         "inputTokens" = $3, "cacheReadTokens" = $4, "cacheWriteTokens" = $5, "outputTokens" = $6
+       WHERE id = $1 AND NOT settled RETURNING id
+     ), locked AS (
+       SELECT account FROM "Spend" WHERE account = ANY($7) AND EXISTS (SELECT FROM call) ORDER BY account FOR UPDATE
+     )
+     UPDATE "Spend" SET used = used + $8 FROM locked WHERE "Spend".account = locked.account`,
+    [reservation.id, cost, input, cacheRead, cacheWrite, output, reservation.accounts, change],
+  );
+  return cost;
+}
