@@ -1,0 +1,82 @@
+import { createHash, randomUUID } from "node:crypto";
+import { readdir, readFile } from "node:fs/promises";
+import { join } from "node:path";
+import { fileURLToPath } from "node:url";
+import { runMigrations } from "bullmq";
+import pg from "pg";
+
+export const oldestPostgres = 14;
+
+// This file and the bundles that hold it all lie three folders below the root.
+const shippedMigrations = fileURLToPath(new URL("../../../prisma/migrations", import.meta.url));
+
+/** Prisma's own lock and ledger, so that `prisma migrate` and this runner can take turns on one database. */
+const prismaLock = 72707369;
+const createLedger = `CREATE TABLE IF NOT EXISTS _prisma_migrations (
+  id VARCHAR(36) PRIMARY KEY NOT NULL,
+  checksum VARCHAR(64) NOT NULL,
+  finished_at TIMESTAMPTZ,
+  migration_name VARCHAR(255) NOT NULL,
+  logs TEXT,
+  rolled_back_at TIMESTAMPTZ,
+  started_at TIMESTAMPTZ NOT NULL DEFAULT now(),
+  applied_steps_count INTEGER NOT NULL DEFAULT 0
+)`;
+
+/** Brings a database up to date. Any number of processes may call it at once. */
+export async function migrate(url = process.env.DATABASE_URL, folder = shippedMigrations): Promise<void> {
+  const client = new pg.Client({ connectionString: url, connectionTimeoutMillis: 10_000 });
+  // The query in flight reports a lost connection.
+  client.on("error", () => {});
+  await client.connect().catch((error) => {
+    throw new Error(`Could not reach the database (${error.message || error.code}). Check DATABASE_URL.`);
+  });
+  try {
+    await checkServer(client);
+    await client.query("SELECT pg_advisory_lock($1)", [prismaLock]);
+    for (const name of await pendingMigrations(client, folder)) await apply(client, folder, name);
+    await runMigrations(client);
+  } finally {
+    // This also frees the lock, and rolls back a migration that failed.
+    await client.end();
+  }
+}
+
+async function checkServer(client: pg.Client): Promise<void> {
+  const { rows } = await client.query(
+    "SELECT current_setting('server_version_num')::int / 10000 AS major, current_setting('server_encoding') AS encoding",
+  );
+  const { major, encoding } = rows[0];
+  if (major < oldestPostgres)
+    throw new Error(`The database runs Postgres ${major}. Upgrade it to ${oldestPostgres} or later.`);
+  if (encoding !== "UTF8")
+    throw new Error(`The database stores text as ${encoding}. Use one that was created with ENCODING 'UTF8'.`);
+}
+
+async function pendingMigrations(client: pg.Client, folder: string): Promise<string[]> {
+  const entries = await readdir(folder, { withFileTypes: true });
+  const known = entries.filter((entry) => entry.isDirectory()).map((entry) => entry.name);
+  await client.query(createLedger);
+  const { rows } = await client.query<{ name: string }>(
+    "SELECT migration_name AS name FROM _prisma_migrations WHERE finished_at IS NOT NULL AND rolled_back_at IS NULL",
+  );
+  const applied = rows.map((row) => row.name);
+  const unknown = applied.find((name) => !known.includes(name));
+  if (unknown)
+    throw new Error(`The database is from a newer Wheelhouse (migration ${unknown}). Update this one to use it.`);
+  return known.filter((name) => !applied.includes(name)).sort();
+}
+
+async function apply(client: pg.Client, folder: string, name: string): Promise<void> {
+  const script = await readFile(join(folder, name, "migration.sql"), "utf8");
+  await client.query("BEGIN");
+  await client.query(script).catch((error) => {
+    throw new Error(`Migration ${name} failed and was rolled back: ${error.message}`);
+  });
+  await client.query(
+    `INSERT INTO _prisma_migrations (id, checksum, migration_name, finished_at, applied_steps_count)
+     VALUES ($1, $2, $3, clock_timestamp(), 1)`,
+    [randomUUID(), createHash("sha256").update(script).digest("hex"), name],
+  );
+  await client.query("COMMIT");
+}
