@@ -1,4 +1,4 @@
-import type { Message, Named } from "./entry.ts";
+import type { EntryBody, Named } from "./entry.ts";
 
 /** Why a run is parked. It holds no worker slot meanwhile. */
 export type Wait =
@@ -18,17 +18,19 @@ export type Run = {
   /** Model calls that have failed in a row. */
   failures: number;
   wait?: Wait;
+  /** Set when someone has asked the worker that holds the run to stop it. */
+  stoppedBy?: Named;
 };
 
-export type QueuedMessage = { key: string; body: Message };
+export type QueuedEntry = { key?: string; body: EntryBody };
 
 export type CheckoutState = { status: "cloning" | "setting-up" | "ready" } | { status: "failed"; reason: string };
 
 /** All of a conversation that changes in place. Everyone who watches it gets it live. */
 export type ConversationState = {
   run: Run | null;
-  /** Messages sent during the run, which join the transcript at its next step. */
-  queued: QueuedMessage[];
+  /** What came in during the run. It joins the path at the next step, so never between a call and its answer. */
+  queued: QueuedEntry[];
   /** Chosen with `/model`; it beats the agent's, the space's and the server's. */
   model?: string;
   /** The agent that was last addressed or spoke, which answers when no other is named. */
@@ -44,6 +46,7 @@ export const initialState: ConversationState = { run: null, queued: [], checkout
 export function dueAt({ run, checkout }: ConversationState): number | null {
   if (checkout.status === "cloning" || checkout.status === "setting-up") return 0;
   if (!run) return null;
+  if (run.stoppedBy) return 0;
   if (run.wait?.type === "retry") return run.wait.until;
   return run.wait && !run.wait.decision ? null : 0;
 }

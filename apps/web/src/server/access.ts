@@ -1,0 +1,47 @@
+import { hasRole, type Role } from "@wheelhouse/commands";
+import type { Named } from "@wheelhouse/core/conversation/entry";
+import { noSuchConversation, readConversation } from "@wheelhouse/core/conversation/store";
+import type { Person } from "@wheelhouse/core/people/person";
+import { Refusal } from "@wheelhouse/core/refusal";
+import { isInSpace, loadSpace, noSuchSpace, type Space } from "@wheelhouse/core/spaces/space";
+import { LRUCache } from "lru-cache";
+
+/** Who holds a request's credential now. A socket outlives sign-outs and changes of role, so each call asks again. */
+export type Caller = () => Promise<Person | null>;
+
+export type InSpace = { person: Person; space: Space };
+export type InConversation = InSpace & { conversationId: string };
+
+export function requireRole(person: Person | null, role: Role): Person {
+  if (!person) throw new Refusal("Sign in first, or give a valid API token.", "UNAUTHORIZED");
+  if (!hasRole(person.role, role)) {
+    throw new Refusal(`This takes the ${role} role, and yours is ${person.role}.`, "FORBIDDEN");
+  }
+  return person;
+}
+
+/** To an outsider, a private space looks like one that does not exist. */
+export async function enterSpace(caller: Caller, spaceId: string, role: Role): Promise<InSpace> {
+  const person = requireRole(await caller(), "viewer");
+  const space = await loadSpace(spaceId);
+  if (!isInSpace(space, person.id)) throw noSuchSpace();
+  return { person: requireRole(person, role), space };
+}
+
+// A conversation never moves to another space.
+const spaceIds = new LRUCache<string, string>({
+  max: 50_000,
+  fetchMethod: async (id) => (await readConversation(id)).spaceId,
+});
+
+export async function enterConversation(caller: Caller, conversationId: string, role: Role): Promise<InConversation> {
+  requireRole(await caller(), "viewer");
+  try {
+    return { ...(await enterSpace(caller, await spaceIds.forceFetch(conversationId), role)), conversationId };
+  } catch (error) {
+    throw error instanceof Refusal && error.code === "NOT_FOUND" ? noSuchConversation() : error;
+  }
+}
+
+/** What the transcript keeps of a person. */
+export const named = ({ id, name }: Person): Named => ({ id, name });

@@ -1,0 +1,45 @@
+import { helpText } from "@wheelhouse/commands";
+import { createConversation } from "@wheelhouse/core/conversation/lifecycle";
+import { appendOrQueue, stopRun } from "@wheelhouse/core/conversation/runs";
+import { changeConversation, readConversation } from "@wheelhouse/core/conversation/store";
+import { findModel, listModels } from "@wheelhouse/core/models/catalogue";
+import { chosenModelName, currentAgent } from "@wheelhouse/core/spaces/agents";
+import { named } from "../access.ts";
+import { catalogFor } from "./catalog.ts";
+import type { CommandContext, Handlers, Outcome } from "./outcome.ts";
+
+async function showModels({ conversationId, space }: CommandContext): Promise<Outcome> {
+  const { state } = await readConversation(conversationId);
+  const current = await chosenModelName(space, currentAgent(space, state).id, state);
+  const others = (await listModels()).filter(({ name }) => name !== current).map(({ name }) => `- \`${name}\``);
+  const now = current
+    ? `This conversation uses \`${current}\`.`
+    : "No model is set up. An admin can add one in Settings → Models.";
+  const choice = others.length > 0 ? ["Switch with `/model <name>`:", others.join("\n")] : [];
+  return { type: "report", title: "Model", markdown: [now, ...choice].join("\n\n") };
+}
+
+async function switchModel({ conversationId, person }: CommandContext, name: string): Promise<Outcome> {
+  const model = (await findModel(name)).name;
+  const running = await changeConversation(conversationId, (draft) => {
+    if (draft.state.model !== model) appendOrQueue(draft, { type: "model", by: named(person), model });
+    draft.state.model = model;
+    return draft.state.run !== null;
+  });
+  return { type: "done", text: `This conversation uses ${model}${running ? " from the next turn on" : ""}.` };
+}
+
+export const conversationHandlers: Handlers = {
+  async help(context, { command }) {
+    const { catalog } = await catalogFor(context);
+    return { type: "report", title: "Help", markdown: helpText(catalog, context.person.role, command) };
+  },
+  async new({ space, person }, { title }) {
+    const id = await createConversation(space.id, person.id, title);
+    return { type: "open", path: `/s/${space.id}/c/${id}`, text: id };
+  },
+  async stop({ conversationId, person }) {
+    return { type: "done", text: (await stopRun(conversationId, named(person))) ? "Stopped." : "Nothing is running." };
+  },
+  model: (context, { name }) => (name ? switchModel(context, name) : showModels(context)),
+};

@@ -1,0 +1,25 @@
+import type { BuiltinArgs, BuiltinName } from "@wheelhouse/commands";
+import type { InConversation } from "../access.ts";
+
+/** What became of a line, for whoever typed it. The page and the CLI each show it in their own way. */
+export type Outcome =
+  /** It is in the transcript, or queued for it, under the line's key. */
+  | { type: "sent" }
+  /** A sentence of plain text that confirms an action. */
+  | { type: "done"; text: string }
+  /** An answer for the caller alone. */
+  | { type: "report"; title: string; markdown: string }
+  /** A page to go to, and what the CLI prints in its place. */
+  | { type: "open"; path: string; text: string }
+  /** The line was not understood, and nothing happened. */
+  | { type: "error"; message: string; suggestions?: string[]; canSendAsText: boolean };
+
+export type CommandContext = InConversation & {
+  /** The line as typed, and its idempotency key. */
+  text: string;
+  key: string;
+};
+
+export type Handlers = {
+  [Name in BuiltinName]?: (context: CommandContext, args: BuiltinArgs<Name>) => Promise<Outcome>;
+};

@@ -1,0 +1,55 @@
+import { expandLine, parseLine, withoutBodies } from "@wheelhouse/commands";
+import { limits } from "@wheelhouse/core/limits";
+import { listModels } from "@wheelhouse/core/models/catalogue";
+import { z } from "zod";
+import { imageTypes } from "../http/blobs.ts";
+import { conversationProcedure, id, router } from "../trpc.ts";
+import { catalogFor } from "./catalog.ts";
+import { submitLine } from "./submit.ts";
+
+const blob = { hash: z.hash("sha256"), name: z.string().max(400) };
+const attachment = z.discriminatedUnion("kind", [
+  z.object({
+    kind: z.literal("image"),
+    ...blob,
+    mediaType: z.enum(imageTypes),
+    width: z.int().positive(),
+    height: z.int().positive(),
+  }),
+  z.object({ kind: z.literal("file"), ...blob, bytes: z.int().nonnegative() }),
+]);
+
+export const commandRouter = router({
+  /** What the composer completes from. It has no bodies. */
+  catalog: conversationProcedure("viewer").query(async ({ ctx }) => ({
+    catalog: withoutBodies((await catalogFor(ctx)).catalog),
+    models: (await listModels()).map(({ name }) => name),
+  })),
+
+  /** The prompt that a command file or skill would become, for the preview; null for any other line. */
+  expand: conversationProcedure("viewer")
+    .input(z.object({ text: z.string().max(limits.messageBytes) }))
+    .query(async ({ ctx, input }) => {
+      const { catalog } = await catalogFor(ctx);
+      const line = parseLine(input.text, catalog);
+      return line.type === "file" || line.type === "skill" || line.type === "plugin" ? expandLine(line, catalog) : null;
+    }),
+
+  /** The line's own least role is checked once it is parsed. Sending a key again never doubles a message. */
+  submit: conversationProcedure("viewer")
+    .input(
+      z.object({
+        text: z.string(),
+        key: id,
+        attachments: z
+          .array(attachment)
+          .max(limits.attachmentsPerMessage, `A message takes ${limits.attachmentsPerMessage} attachments at most.`)
+          .default([]),
+        /** "Send as text": the line is a message, whatever it starts with. */
+        asText: z.boolean().default(false),
+        /** Keywords whose chip was dismissed. */
+        dismissed: z.array(z.string()).default([]),
+      }),
+    )
+    .mutation(({ ctx, input }) => submitLine({ ...ctx, ...input })),
+});

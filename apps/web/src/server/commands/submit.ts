@@ -1,0 +1,72 @@
+import { setTimeout as sleep } from "node:timers/promises";
+import { type BuiltinLine, expandLine, findKeywords, type Line, leastRole, parseLine } from "@wheelhouse/commands";
+import type { Attachment } from "@wheelhouse/core/conversation/entry";
+import { postMessage } from "@wheelhouse/core/conversation/post";
+import { changeConversation } from "@wheelhouse/core/conversation/store";
+import { limits } from "@wheelhouse/core/limits";
+import { Refusal } from "@wheelhouse/core/refusal";
+import { named, requireRole } from "../access.ts";
+import { catalogFor } from "./catalog.ts";
+import { handlers } from "./handlers.ts";
+import type { CommandContext, Outcome } from "./outcome.ts";
+
+export type Submission = CommandContext & { attachments: Attachment[]; asText: boolean; dismissed: string[] };
+
+const noCommands = { entries: [] };
+const indexWaitMs = 20_000;
+
+/** Parses the line again with the composer's own code. Only a line that starts like a command needs the catalog. */
+async function parse(submission: Submission) {
+  const { text, asText } = submission;
+  if (asText) return { line: { type: "message", text } satisfies Line, catalog: noCommands };
+  if (!/^\s*[/／]/.test(text)) return { line: parseLine(text, noCommands), catalog: noCommands };
+  // A command file sent to a conversation that is seconds old is not unknown: its checkout is still being made.
+  for (const deadline = Date.now() + indexWaitMs; ; await sleep(50)) {
+    const { catalog, indexed } = await catalogFor(submission);
+    const line = parseLine(text, catalog);
+    if (indexed || line.type === "builtin" || Date.now() > deadline) return { line, catalog };
+    if (line.type === "error" && line.code !== "unknown-command") return { line, catalog };
+  }
+}
+
+async function send(submission: Submission, text: string, expansion?: string): Promise<Outcome> {
+  const { conversationId, space, person, key, attachments, dismissed } = submission;
+  if (!text.trim() && attachments.length === 0) throw new Refusal("The message is empty.");
+  const keywords = findKeywords(text).filter((keyword) => !dismissed.includes(keyword));
+  await changeConversation(conversationId, (draft) =>
+    postMessage(draft, space, key, {
+      author: named(person),
+      text,
+      expansion,
+      attachments: attachments.length > 0 ? attachments : undefined,
+      ultrathink: keywords.includes("ultrathink") || undefined,
+    }),
+  );
+  return { type: "sent" };
+}
+
+function runBuiltin<Name extends BuiltinLine["name"]>(submission: Submission, line: BuiltinLine<Name>) {
+  const handler = handlers[line.name];
+  if (!handler) throw new Refusal(`/${line.name} is not available on this server.`);
+  if (submission.attachments.length > 0) {
+    throw new Refusal(`/${line.name} takes no attachments. Remove them, or send them with a message.`);
+  }
+  return handler(submission, line.args);
+}
+
+/** Does what a line says. The composer and `wheelhouse send` both end here. */
+export async function submitLine(submission: Submission): Promise<Outcome> {
+  if (Buffer.byteLength(submission.text) > limits.messageBytes) {
+    const limit = `${limits.messageBytes / 1e6} MB`;
+    throw new Refusal(`A message can be ${limit} at most. Attach the text as a file.`, "PAYLOAD_TOO_LARGE");
+  }
+  const { line, catalog } = await parse(submission);
+  if (line.type === "error") {
+    const { message, suggestions, code } = line;
+    return { type: "error", message, suggestions, canSendAsText: code === "unknown-command" };
+  }
+  requireRole(submission.person, leastRole(line));
+  if (line.type === "message") return send(submission, line.text);
+  if (line.type === "builtin") return runBuiltin(submission, line);
+  return send(submission, submission.text, expandLine(line, catalog));
+}

@@ -1,0 +1,77 @@
+import { decideApproval } from "@wheelhouse/core/conversation/approval";
+import {
+  archiveConversation,
+  createConversation,
+  deleteConversation,
+  renameConversation,
+} from "@wheelhouse/core/conversation/lifecycle";
+import { forPeople, readPage } from "@wheelhouse/core/conversation/path";
+import { stopRun } from "@wheelhouse/core/conversation/runs";
+import { findFiles } from "@wheelhouse/core/repository/requests";
+import { z } from "zod";
+import { named } from "../access.ts";
+import { publishPresence } from "../live/presence.ts";
+import { watchConversation } from "../live/watch.ts";
+import { conversationProcedure, id, router, spaceProcedure } from "../trpc.ts";
+import { assertMayDelete, describeConversation, listConversations } from "./queries.ts";
+
+const title = z.string().max(1000);
+
+export const conversationRouter = router({
+  list: spaceProcedure("viewer")
+    .input(z.object({ archived: z.boolean().default(false), limit: z.int().min(1).max(10_000).default(100) }))
+    .query(({ ctx, input }) => listConversations(ctx.space.id, input)),
+
+  get: conversationProcedure("viewer").query(({ ctx }) => describeConversation(ctx)),
+
+  create: spaceProcedure("member")
+    .input(z.object({ title: title.optional() }))
+    .mutation(async ({ ctx, input }) => ({
+      conversationId: await createConversation(ctx.space.id, ctx.person.id, input.title),
+    })),
+
+  rename: conversationProcedure("member")
+    .input(z.object({ title: title.trim().min(1, "A title cannot be empty.") }))
+    .mutation(({ ctx, input }) => renameConversation(ctx.conversationId, input.title)),
+
+  archive: conversationProcedure("member")
+    .input(z.object({ archived: z.boolean() }))
+    .mutation(({ ctx, input }) => archiveConversation(ctx.conversationId, input.archived, named(ctx.person))),
+
+  delete: conversationProcedure("member").mutation(async ({ ctx }) => {
+    await assertMayDelete(ctx);
+    await deleteConversation(ctx.space, ctx.conversationId, named(ctx.person));
+  }),
+
+  watch: conversationProcedure("viewer")
+    .input(
+      z.object({
+        lastEventId: z
+          .string()
+          .regex(/^\d{1,9}:\d{1,9}$/)
+          .nullish(),
+      }),
+    )
+    .subscription(({ ctx, input, signal }) => watchConversation(ctx, input.lastEventId, signal)),
+
+  /** The page of the current path before an entry, oldest first. */
+  entries: conversationProcedure("viewer")
+    .input(z.object({ before: z.int32().default(2 ** 31 - 1), limit: z.int().min(1).max(10_000).default(100) }))
+    .query(async ({ ctx, input }) => (await readPage(ctx.conversationId, input.before, input.limit)).map(forPeople)),
+
+  typing: conversationProcedure("member")
+    .input(z.object({ typing: z.boolean() }))
+    .mutation(({ ctx, input }) => publishPresence(ctx.conversationId, ctx.person, input.typing ? "typing" : "here")),
+
+  stop: conversationProcedure("member").mutation(({ ctx }) => stopRun(ctx.conversationId, named(ctx.person))),
+
+  approve: conversationProcedure("owner")
+    .input(z.object({ callId: id, approved: z.boolean() }))
+    .mutation(({ ctx, input }) => decideApproval(ctx.conversationId, input.callId, input.approved, named(ctx.person))),
+
+  files: conversationProcedure("member")
+    .input(z.object({ query: z.string().max(200) }))
+    .query(({ ctx: { space, conversationId }, input }) =>
+      findFiles.ask(space.host, { spaceId: space.id, conversationId, query: input.query }),
+    ),
+});

@@ -1,0 +1,52 @@
+import type { IncomingMessage, ServerResponse } from "node:http";
+import { buffer } from "node:stream/consumers";
+import { saveImage } from "@wheelhouse/core/blobs/images";
+import { loadBlob, saveBlob } from "@wheelhouse/core/blobs/store";
+import type { Attachment } from "@wheelhouse/core/conversation/entry";
+import { limits } from "@wheelhouse/core/limits";
+import { Refusal } from "@wheelhouse/core/refusal";
+import { oneLine } from "@wheelhouse/core/text";
+import { enterSpace } from "../access.ts";
+import { authenticate } from "../auth/authenticate.ts";
+
+export const imageTypes = ["image/png", "image/jpeg", "image/webp", "image/gif"] as const;
+const isImageType = (type: string | null | undefined): type is string => imageTypes.some((each) => each === type);
+
+/** `POST /api/spaces/:id/attachments?name=`, with the file as the body. Answers with what a message then carries. */
+export async function uploadAttachment(req: IncomingMessage, res: ServerResponse, url: URL, spaceId: string) {
+  await enterSpace(await authenticate(req.headers), spaceId, "member");
+  const name = oneLine(url.searchParams.get("name") ?? "", 200) || "attachment";
+  // Node reads no more than the stated length.
+  const bytes = Number(req.headers["content-length"]);
+  if (Number.isNaN(bytes)) throw new Refusal("An upload needs a Content-Length header.");
+  if (bytes > limits.attachmentBytes) {
+    throw new Refusal(
+      `${name} is larger than ${limits.attachmentBytes / 1e6} MB, the limit for an attachment.`,
+      "PAYLOAD_TOO_LARGE",
+    );
+  }
+  const data = await buffer(req);
+  const attachment: Attachment = isImageType(req.headers["content-type"])
+    ? { kind: "image", ...(await saveImage(spaceId, name, data)) }
+    : { kind: "file", hash: await saveBlob(spaceId, data), name, bytes };
+  res.setHeader("content-type", "application/json").end(JSON.stringify(attachment));
+}
+
+/** `GET /api/spaces/:id/blobs/:hash`, as the image `?type=`, as the download `?name=`, or else as plain text. */
+export async function serveBlob(req: IncomingMessage, res: ServerResponse, url: URL, spaceId: string, hash: string) {
+  await enterSpace(await authenticate(req.headers), spaceId, "viewer");
+  const data = await loadBlob(spaceId, hash);
+  if (!data) throw new Refusal("This space has no such file.", "NOT_FOUND");
+  const type = url.searchParams.get("type");
+  const name = url.searchParams.get("name");
+  if (name)
+    res.setHeader(
+      "content-disposition",
+      `attachment; filename*=UTF-8''${encodeURIComponent(name).replaceAll("'", "%27")}`,
+    );
+  res
+    .setHeader("content-type", isImageType(type) ? type : "text/plain; charset=utf-8")
+    .setHeader("content-security-policy", "sandbox; default-src 'none'")
+    .setHeader("cache-control", "private, max-age=3600")
+    .end(data);
+}

@@ -1,0 +1,17 @@
+import type { ServerResponse } from "node:http";
+import { isBusConnected } from "@wheelhouse/core/events/bus";
+import { liveHosts } from "@wheelhouse/core/queues/hosts";
+
+async function whatIsMissing(): Promise<string | undefined> {
+  const hosts = await liveHosts().catch(() => null);
+  if (!hosts || !isBusConnected()) return "The database cannot be reached.";
+  if (hosts.length === 0) return "No worker is running.";
+}
+
+/** 200 once a message could be served. */
+export async function serveHealth(res: ServerResponse): Promise<void> {
+  const missing = await whatIsMissing();
+  res
+    .writeHead(missing ? 503 : 200, { "content-type": "application/json", "cache-control": "no-store" })
+    .end(JSON.stringify({ ok: !missing, reason: missing }));
+}

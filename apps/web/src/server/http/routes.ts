@@ -1,0 +1,54 @@
+import type { IncomingMessage, ServerResponse } from "node:http";
+import { createHTTPHandler } from "@trpc/server/adapters/standalone";
+import { getHTTPStatusCodeFromError } from "@trpc/server/http";
+import { Refusal } from "@wheelhouse/core/refusal";
+import { authenticate } from "../auth/authenticate.ts";
+import { handleAuth } from "../auth/handler.ts";
+import { appRouter } from "../router.ts";
+import { toClientError } from "../trpc.ts";
+import { serveBlob, uploadAttachment } from "./blobs.ts";
+import { serveHealth } from "./health.ts";
+import { foreignOrigin, isOwnOrigin } from "./origin.ts";
+import { maxRequestBytes } from "./socket.ts";
+
+type Handler = (req: IncomingMessage, res: ServerResponse, url: URL, ...groups: string[]) => unknown;
+
+const handleTrpc = createHTTPHandler({
+  router: appRouter,
+  basePath: "/api/trpc/",
+  maxBodySize: maxRequestBytes,
+  createContext: async ({ req }) => ({ caller: await authenticate(req.headers) }),
+});
+
+/** Matched against `METHOD /path`. All else is a page. */
+export const routes: [RegExp, Handler][] = [
+  [/^(?:GET|HEAD) \/api\/health$/, (_req, res) => serveHealth(res)],
+  [/^\w+ \/api\/trpc\//, (req, res) => handleTrpc(req, res)],
+  [/^\w+ \/api\/auth\//, (req, res) => handleAuth(req, res)],
+  [/^POST \/api\/spaces\/([\w-]+)\/attachments$/, uploadAttachment],
+  [/^GET \/api\/spaces\/([\w-]+)\/blobs\/(\w+)$/, serveBlob],
+];
+
+export async function route(
+  req: IncomingMessage,
+  res: ServerResponse,
+  servePage: (req: IncomingMessage, res: ServerResponse) => Promise<void>,
+): Promise<void> {
+  res.setHeader("x-content-type-options", "nosniff").setHeader("x-frame-options", "DENY");
+  res.setHeader("referrer-policy", "same-origin");
+  try {
+    if (!isOwnOrigin(req.headers)) throw new Refusal(foreignOrigin, "FORBIDDEN");
+    const url = URL.parse(`http://server${req.url}`);
+    if (!url) throw new Refusal("That is not an address.");
+    for (const [pattern, handle] of routes) {
+      const match = pattern.exec(`${req.method} ${url.pathname}`);
+      if (match) return void (await handle(req, res, url, ...match.slice(1)));
+    }
+    await servePage(req, res);
+  } catch (cause) {
+    const error = toClientError(cause);
+    if (res.headersSent) return void res.destroy();
+    res.writeHead(getHTTPStatusCodeFromError(error), { "content-type": "application/json" });
+    res.end(JSON.stringify({ message: error.message }));
+  }
+}

@@ -1,0 +1,35 @@
+import type { Server } from "node:http";
+import { applyWSSHandler } from "@trpc/server/adapters/ws";
+import { WebSocketServer } from "ws";
+import { authenticate } from "../auth/authenticate.ts";
+import { appRouter } from "../router.ts";
+import { isOwnOrigin } from "./origin.ts";
+
+/** Room for the largest message in JSON, and for a folder of command files. */
+export const maxRequestBytes = 16_000_000;
+const maxUnreadBytes = 64_000_000;
+
+/** Serves the whole API, subscriptions included, over one WebSocket per client. */
+export function serveSockets(server: Server): WebSocketServer {
+  const wss = new WebSocketServer({ noServer: true, maxPayload: maxRequestBytes });
+  applyWSSHandler({
+    wss,
+    router: appRouter,
+    createContext: async ({ req }) => ({ caller: await authenticate(req.headers) }),
+    keepAlive: { enabled: true, pingMs: 20_000, pongWaitMs: 20_000 },
+  });
+
+  server.on("upgrade", (req, socket, head) => {
+    if (req.url?.split("?")[0] !== "/api/trpc" || !isOwnOrigin(req.headers)) {
+      socket.on("error", () => {}).end("HTTP/1.1 403 Forbidden\r\nConnection: close\r\n\r\n");
+    } else {
+      wss.handleUpgrade(req, socket, head, (client) => wss.emit("connection", client, req));
+    }
+  });
+
+  // A client that has stopped reading is cut off, and resumes from its last entry when it comes back.
+  setInterval(() => {
+    for (const client of wss.clients) if (client.bufferedAmount > maxUnreadBytes) client.terminate();
+  }, 1000).unref();
+  return wss;
+}

@@ -1,0 +1,78 @@
+import { tracked } from "@trpc/server";
+import type { Entry } from "@wheelhouse/core/conversation/entry";
+import { forPeople, readPage, readPath } from "@wheelhouse/core/conversation/path";
+import type { ConversationState } from "@wheelhouse/core/conversation/state";
+import { readConversation } from "@wheelhouse/core/conversation/store";
+import type { Streaming } from "@wheelhouse/core/conversation/streaming";
+import { Refusal } from "@wheelhouse/core/refusal";
+import { type Caller, enterConversation, type InConversation } from "../access.ts";
+import { toClientError } from "../trpc.ts";
+import { Mailbox } from "./mailbox.ts";
+import { joinRoom, type People, peopleIn, type RoomEvent, streamingIn } from "./rooms.ts";
+
+/** With `reset`, `entries` is the newest page and replaces all that the client had. Otherwise it follows on. */
+export type Update = {
+  type: "update";
+  reset: boolean;
+  entries: Entry[];
+  state: ConversationState;
+  /** Given when chunks may have been missed. */
+  streaming?: Streaming | null;
+};
+
+type Cursor = { epoch: number; headSeq: number; version: number };
+
+const pageSize = 60;
+const catchUpAtMost = 2000;
+
+/** Reads what a client at the cursor lacks, and moves the cursor. */
+async function catchUp(conversationId: string, cursor: Cursor): Promise<Update> {
+  const { epoch, headSeq, version, state } = await readConversation(conversationId);
+  const behind = headSeq - cursor.headSeq;
+  const reset = epoch !== cursor.epoch || behind < 0 || behind > catchUpAtMost;
+  const entries = reset
+    ? await readPage(conversationId, headSeq + 1, pageSize)
+    : await readPath(conversationId, cursor.headSeq, headSeq);
+  Object.assign(cursor, { epoch, headSeq, version });
+  return { type: "update", reset, entries: entries.map(forPeople), state, streaming: streamingIn(conversationId) };
+}
+
+/** Sends each entry once and in order, from where `lastEventId` left off, with the transient events in between. */
+export async function* watchConversation(
+  { conversationId, person, caller }: InConversation & { caller: Caller },
+  lastEventId: string | null | undefined,
+  signal: AbortSignal | undefined,
+) {
+  const [epoch = -1, headSeq = 0] = lastEventId?.split(":").map(Number) ?? [];
+  const cursor: Cursor = { epoch, headSeq, version: -1 };
+  const resumable = (update: Update) => tracked(`${cursor.epoch}:${cursor.headSeq}`, update);
+  const mailbox = new Mailbox<RoomEvent>(signal);
+  const leave = joinRoom(conversationId, { person, put: mailbox.put });
+  // While the database is away the subscription stays open; the next version check tries again.
+  const unlessRefused = (error: unknown) => {
+    if (error instanceof Refusal) throw toClientError(error);
+  };
+
+  try {
+    mailbox.put({ type: "version", version: 0 });
+    mailbox.put({ type: "people", people: peopleIn(conversationId) } satisfies People);
+    for (let events = await mailbox.take(); events; events = await mailbox.take()) {
+      for (const event of events) {
+        if (event.type === "chunk" || event.type === "people") {
+          yield event;
+        } else if (event.type === "check-access") {
+          await enterConversation(caller, conversationId, "viewer").catch(unlessRefused);
+        } else if (event.type === "commit" && event.version === cursor.version + 1 && event.epoch === cursor.epoch) {
+          cursor.version = event.version;
+          cursor.headSeq = event.entries.at(-1)?.seq ?? cursor.headSeq;
+          yield resumable({ type: "update", reset: false, entries: event.entries, state: event.state });
+        } else if (event.version > cursor.version) {
+          const update = await catchUp(conversationId, cursor).catch(unlessRefused);
+          if (update) yield resumable(update);
+        }
+      }
+    }
+  } finally {
+    leave();
+  }
+}

@@ -1,0 +1,35 @@
+import { once } from "node:events";
+import { createServer } from "node:http";
+import { config } from "@wheelhouse/core/config";
+import { startBus } from "@wheelhouse/core/events/bus";
+import { logFailure } from "@wheelhouse/core/log";
+import next from "next";
+import { route } from "./http/routes.ts";
+import { serveSockets } from "./http/socket.ts";
+
+process.on("unhandledRejection", logFailure("Unhandled rejection"));
+
+// Next would otherwise answer upgrades on our server too, so it gets one that never listens.
+const pages = next({ httpServer: createServer(), hostname: config.host, port: config.port });
+let prepared: Promise<void> | undefined;
+
+const server = createServer((req, res) =>
+  route(req, res, async () => {
+    // The API does not wait for the pages to load.
+    prepared ??= pages.prepare();
+    await prepared;
+    await pages.getRequestHandler()(req, res);
+  }),
+);
+const sockets = serveSockets(server);
+
+await startBus();
+await once(server.listen({ port: config.port, host: config.host, backlog: 2048 }), "listening");
+
+for (const signal of ["SIGTERM", "SIGINT"]) {
+  process.once(signal, () => {
+    for (const client of sockets.clients) client.close(1012, "Restarting");
+    server.close(() => process.exit(0));
+    setTimeout(() => process.exit(0), 2000);
+  });
+}

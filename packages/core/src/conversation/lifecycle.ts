@@ -1,0 +1,48 @@
+import { db } from "@wheelhouse/db";
+import { announce } from "../events/changes.ts";
+import { logFailure } from "../log.ts";
+import { removeFiles } from "../repository/requests.ts";
+import type { Space } from "../spaces/space.ts";
+import { oneLine } from "../text.ts";
+import type { Named } from "./entry.ts";
+import { stopRun } from "./runs.ts";
+import { initialState } from "./state.ts";
+import { wake } from "./wake.ts";
+
+const titleLength = 120;
+const listChanged = (spaceId: string) => announce({ topic: "conversations", spaceId });
+
+/** Returns the new conversation's id at once; its host makes the checkout meanwhile. */
+export async function createConversation(spaceId: string, createdById: string, title = ""): Promise<string> {
+  const state = JSON.stringify(initialState);
+  const conversation = await db.conversation.create({
+    data: { spaceId, createdById, title: oneLine(title, titleLength), state, dueAt: new Date(0) },
+    select: { id: true, spaceId: true },
+  });
+  wake(conversation).catch(logFailure("Could not wake a worker"));
+  void listChanged(spaceId);
+  return conversation.id;
+}
+
+export async function renameConversation(id: string, title: string): Promise<void> {
+  const { spaceId } = await db.conversation.update({ where: { id }, data: { title: oneLine(title, titleLength) } });
+  await listChanged(spaceId);
+}
+
+export async function archiveConversation(id: string, archived: boolean, by: Named): Promise<void> {
+  const { spaceId } = await db.conversation.update({
+    where: { id },
+    data: { archivedAt: archived ? new Date() : null },
+  });
+  if (archived) await stopRun(id, by);
+  await listChanged(spaceId);
+}
+
+export async function deleteConversation(space: Space, id: string, by: Named): Promise<void> {
+  await stopRun(id, by);
+  await db.conversation.delete({ where: { id } });
+  await listChanged(space.id);
+  removeFiles
+    .ask(space.host, { spaceId: space.id, conversationId: id })
+    .catch(logFailure("Could not remove a checkout"));
+}

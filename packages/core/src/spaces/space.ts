@@ -1,0 +1,22 @@
+import { db } from "@wheelhouse/db";
+import { cachedUntil } from "../events/changes.ts";
+import { Refusal } from "../refusal.ts";
+
+export const noSuchSpace = () => new Refusal("This space does not exist, or you are not in it.", "NOT_FOUND");
+
+/** A space with its agents, oldest first, and its members. It holds sealed secrets: pick fields before sending it out. */
+export const loadSpace = cachedUntil(["space"], async (id) => {
+  const space = await db.space.findUnique({
+    where: { id },
+    include: { agents: { orderBy: { createdAt: "asc" } }, members: { select: { userId: true } } },
+  });
+  if (!space) throw noSuchSpace();
+  return space;
+});
+
+export type Space = Awaited<ReturnType<typeof loadSpace>>;
+export type Agent = Space["agents"][number];
+
+/** No role sees into a private space from outside, not even the owner's. */
+export const isInSpace = (space: Space, userId: string): boolean =>
+  !space.private || space.members.some((member) => member.userId === userId);

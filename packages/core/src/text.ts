@@ -1,0 +1,9 @@
+/** The start of a text as a label: one line, no control characters, at most `length` characters. */
+export function oneLine(text: string, length: number): string {
+  const flat = text
+    .trimStart()
+    .slice(0, length * 8)
+    .replace(/[\s\p{Cc}]+/gu, " ");
+  const characters = [...flat.trim()];
+  return characters.length > length ? `${characters.slice(0, length - 1).join("")}…` : characters.join("");
+}
