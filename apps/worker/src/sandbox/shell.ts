@@ -1,0 +1,64 @@
+import { Refusal } from "@wheelhouse/core/refusal";
+import type { Bounds } from "./bounds.ts";
+import { type Session, startSession } from "./session.ts";
+
+export type ShellOptions = {
+  /** The checkout. */
+  dir: string;
+  /** A private home, made if missing. It must not lie inside a folder that a sandbox can write. */
+  home: string;
+  /** The bare repository whose objects the checkout borrows. */
+  mirror: string;
+  allowedHosts: string[];
+  variables: Record<string, string>;
+  readOnly?: boolean;
+  bounds?: Bounds;
+};
+
+export type RunOptions = {
+  /** Reach the command as `"$@"`. */
+  args?: string[];
+  timeoutSeconds: number;
+  signal?: AbortSignal;
+  onOutput?(text: string): void;
+};
+
+export type CommandResult = {
+  /** Both streams, in the order of writing, with the sandbox's own notes. Not redacted. */
+  output: string;
+  /** As a shell gives it: 128 plus the number of a fatal signal. */
+  exitCode: number;
+  timedOut: boolean;
+  aborted: boolean;
+};
+
+export type Shell = {
+  run(command: string, options: RunOptions): Promise<CommandResult>;
+  /** Ends every process that a command started. */
+  close(): Promise<void>;
+};
+
+/** Starts nothing until the first command. Where no sandbox works, commands run directly in `dir`. */
+export function openShell(options: ShellOptions): Shell {
+  let current: Promise<Session> | undefined;
+  let closed = false;
+
+  async function liveSession(): Promise<Session> {
+    const awaited = current;
+    const session = await awaited?.catch(() => undefined);
+    if (closed) throw new Refusal("This shell is closed.", "CONFLICT");
+    if (session?.isAlive()) return session;
+    // Of several commands that find it dead at once, the first replaces it.
+    if (!current || current === awaited) current = startSession(options);
+    return current;
+  }
+
+  return {
+    run: async (command, runOptions) => (await liveSession()).run(command, runOptions),
+    async close() {
+      closed = true;
+      const session = await current?.catch(() => undefined);
+      await session?.stop();
+    },
+  };
+}

@@ -1,0 +1,107 @@
+import type { LanguageModelV3FunctionTool } from "@ai-sdk/provider";
+import { z } from "zod";
+import { limits } from "../limits.ts";
+
+export type ToolDefinition<Input extends z.ZodType = z.ZodType> = {
+  name: string;
+  description: string;
+  input: Input;
+  /** Changes nothing in the checkout. */
+  readOnly: boolean;
+};
+
+export const defineTool = <Input extends z.ZodType>(definition: ToolDefinition<Input>) => definition;
+
+const path = z.string().min(1).describe("Relative to the repository's root");
+
+export const readTool = defineTool({
+  name: "read",
+  description:
+    "Read a text file or look at an image. A long file comes in parts of up to 50 KB, each naming the next offset.",
+  input: z.object({
+    path,
+    offset: z.int().min(0).optional().describe("The first line to show, counted from 1"),
+    limit: z.int().min(1).optional().describe("How many lines to show"),
+  }),
+  readOnly: true,
+});
+
+export const grepTool = defineTool({
+  name: "grep",
+  description: "Search the contents of files, skipping those that git ignores. Gives path:line:text for each match.",
+  input: z.object({
+    pattern: z.string().min(1).describe("A ripgrep regular expression; start with (?i) to ignore case"),
+    path: z.string().optional().describe("A file or folder to search; the whole repository by default"),
+  }),
+  readOnly: true,
+});
+
+export const globTool = defineTool({
+  name: "glob",
+  description: "List the files whose paths match a pattern, skipping those that git ignores.",
+  input: z.object({
+    pattern: z.string().min(1).describe("Such as src/**/*.{ts,tsx}; a pattern without a slash matches at any depth"),
+  }),
+  readOnly: true,
+});
+
+export const writeTool = defineTool({
+  name: "write",
+  description: "Create a file, with its folders, or replace all of one. To change part of a file, use edit.",
+  input: z.object({ path, content: z.string() }),
+  readOnly: false,
+});
+
+export const editTool = defineTool({
+  name: "edit",
+  description: "Replace one passage of a file that you have read. The file keeps its line endings.",
+  input: z.object({
+    path,
+    oldText: z.string().min(1).describe("The exact text, indentation included, and enough of it to occur only once"),
+    newText: z.string(),
+  }),
+  readOnly: false,
+});
+
+export const bashTool = defineTool({
+  name: "bash",
+  description:
+    "Run a command in a fresh bash at the repository's root, with no terminal or input; cd and variables do not carry " +
+    "over. Start a server with `cmd >/tmp/log 2>&1 &`; it lives until your turn ends. The network reaches allowed " +
+    "hosts only. Prefer read, grep, glob and edit for files.",
+  input: z.object({
+    command: z.string().min(1),
+    timeoutSeconds: z
+      .number()
+      .positive()
+      .max(limits.shellSecondsAtMost)
+      .optional()
+      .describe(`${limits.shellSeconds} by default, ${limits.shellSecondsAtMost} at most`),
+  }),
+  readOnly: false,
+});
+
+export const fileAndShellTools: ToolDefinition[] = [readTool, grepTool, globTool, writeTool, editTool, bashTool];
+
+const schemas = new WeakMap<ToolDefinition, LanguageModelV3FunctionTool>();
+
+/** The tool as a model is told of it. */
+export function toolSchema(definition: ToolDefinition): LanguageModelV3FunctionTool {
+  const known = schemas.get(definition);
+  if (known) return known;
+  const { $schema: _, ...inputSchema } = z.toJSONSchema(definition.input, {
+    target: "draft-7",
+    io: "input",
+    override: ({ jsonSchema }) => {
+      // Gemini takes no exclusive bounds, and zod's bounds on every integer only cost tokens. Calls are still checked.
+      delete jsonSchema.exclusiveMinimum;
+      delete jsonSchema.exclusiveMaximum;
+      if (jsonSchema.maximum === Number.MAX_SAFE_INTEGER) delete jsonSchema.maximum;
+      if (jsonSchema.minimum === Number.MIN_SAFE_INTEGER) delete jsonSchema.minimum;
+    },
+  });
+  const { name, description } = definition;
+  const schema = { type: "function", name, description, inputSchema } as LanguageModelV3FunctionTool;
+  schemas.set(definition, schema);
+  return schema;
+}
