@@ -1,0 +1,68 @@
+import { hashOf, saveBlobs } from "@wheelhouse/core/blobs/store";
+import { type StoredIndex, saveRepositoryIndex } from "@wheelhouse/core/catalog/repository-index";
+import { LRUCache } from "lru-cache";
+import { findCatalogFiles } from "./find-catalog-files.ts";
+import { type FoundFile, Walk } from "./walk.ts";
+
+/** A file's content hash, which holds while its stamp does. Without a stamp the file is read again. */
+type Known = Map<string, { stamp?: string; hash: string }>;
+
+const filesPerBatch = 64;
+
+/** File times advance in ticks, so a file this young could be written again and keep its stamp. */
+const clockTickMs = 20;
+
+const lastSeen = new LRUCache<string, { known: Known; hash: string }>({
+  maxSize: 200_000,
+  sizeCalculation: ({ known }) => known.size + 1,
+});
+
+const stampOf = ({ stats }: FoundFile) => `${stats.ino}:${stats.size}:${stats.mtimeNs}:${stats.ctimeNs}`;
+
+/** Reads only the files whose stamps changed, and stores only the contents that are new. */
+async function storeContents(spaceId: string, walk: Walk, files: FoundFile[], before: Known): Promise<Known> {
+  const known: Known = new Map();
+  const changed: FoundFile[] = [];
+  for (const file of files) {
+    const last = before.get(file.path);
+    if (last?.stamp === stampOf(file)) known.set(file.path, last);
+    else changed.push(file);
+  }
+  for (let from = 0; from < changed.length; from += filesPerBatch) {
+    const settled = Date.now() - clockTickMs;
+    const contents: Buffer[] = [];
+    await Promise.all(
+      changed.slice(from, from + filesPerBatch).map(async (file) => {
+        const content = await walk.read(file);
+        if (!content) return;
+        const hash = hashOf(content);
+        known.set(file.path, { hash, stamp: file.stats.ctimeMs < settled ? stampOf(file) : undefined });
+        if (hash !== before.get(file.path)?.hash) contents.push(content);
+      }),
+    );
+    if (contents.length > 0) await saveBlobs(spaceId, contents);
+  }
+  return known;
+}
+
+/** Stores the checkout's command files, skills and context file, and gives the hash for `loadRepositoryIndex`. */
+export async function indexCheckout(spaceId: string, dir: string): Promise<string> {
+  const key = `${spaceId}/${dir}`;
+  const last = lastSeen.get(key);
+  const walk = await Walk.of(dir);
+  const { files, contextFiles } = await findCatalogFiles(walk);
+  const known = await storeContents(spaceId, walk, [...files, ...contextFiles], last?.known ?? new Map());
+  const withHash = ({ path }: FoundFile) => {
+    const hash = known.get(path)?.hash;
+    return hash ? [{ path, hash }] : [];
+  };
+  const index: StoredIndex = {
+    files: files.flatMap(withHash),
+    contextFiles: contextFiles.flatMap(withHash),
+    // Sorted, since reads fail in any order and equal checkouts must get equal hashes.
+    problems: walk.problems.toSorted((a, b) => (a.message < b.message ? -1 : 1)),
+  };
+  const hash = await saveRepositoryIndex(spaceId, index, last?.hash);
+  lastSeen.set(key, { known, hash });
+  return hash;
+}

@@ -1,0 +1,113 @@
+import { randomUUID } from "node:crypto";
+import { existsSync } from "node:fs";
+import { link, mkdir, readFile, rename, rm } from "node:fs/promises";
+import { join } from "node:path";
+import { demoFiles } from "@wheelhouse/core/models/demo/files";
+import { remoteSeconds } from "@wheelhouse/core/repository/requests";
+import type { Space } from "@wheelhouse/db";
+import { buildFolder, writeFiles } from "./drafts.ts";
+import { git } from "./git.ts";
+import { spacePaths } from "./paths.ts";
+import { type Remote, remoteGit } from "./remote.ts";
+import { type Base, detachedHead, findRemoteBranch } from "./remote-branch.ts";
+
+export type SpaceRepository = Pick<Space, "id" | "repoUrl" | "baseBranch" | "sealedCredential" | "demo">;
+
+export const committer = { name: "Wheelhouse", email: "wheelhouse@localhost" };
+
+// Checkouts borrow objects that no ref here may lead to, so nothing is pruned. Refs stay files: see `scratchRef`.
+const mirrorConfig = `[core]
+  repositoryformatversion = 0
+  bare = true
+[gc]
+  pruneExpire = never
+  packRefs = false
+`;
+
+const ownMain = "refs/heads/main";
+const lastFetched = "refs/wheelhouse/base";
+
+/**
+ * Git writes each result to a ref of its own, whose file is then moved into place. So two processes never want the
+ * same lock, and a killed one leaves none in the way.
+ */
+const scratchRef = () => `refs/wheelhouse/${randomUUID()}`;
+
+const readRef = async (mirror: string, ref: string) => (await readFile(join(mirror, ref), "utf8")).trim();
+
+async function createMirror(spaceId: string, mirror: string): Promise<void> {
+  await buildFolder(spaceId, mirror, async (draft) => {
+    await writeFiles(draft, { HEAD: `ref: ${ownMain}\n`, config: mirrorConfig });
+    for (const folder of ["objects/pack", "refs/heads"]) await mkdir(join(draft, folder), { recursive: true });
+  });
+}
+
+/** The mirror's own `main`, started on first use: diffs and undo need a commit even where the remote has none. */
+async function ownCommit(mirror: string, files: Record<string, string>): Promise<string> {
+  if (!existsSync(join(mirror, ownMain))) {
+    const ref = scratchRef();
+    const data = (text: string) => `data ${Buffer.byteLength(text)}\n${text}\n`;
+    const input = [
+      `commit ${ref}\ncommitter ${committer.name} <${committer.email}> now\n${data("Start the repository\n")}`,
+      ...Object.entries(files).map(([path, text]) => `M 644 inline ${path}\n${data(text)}`),
+      "done\n",
+    ].join("");
+    await git(["fast-import", "--quiet", "--done", "--date-format=now"], { gitDir: mirror, input });
+    // Unlike a move, a link never replaces what another process made first.
+    await link(join(mirror, ref), join(mirror, ownMain)).catch((error) => {
+      if (error.code !== "EEXIST") throw error;
+    });
+    await rm(join(mirror, ref));
+  }
+  return readRef(mirror, ownMain);
+}
+
+async function fetchBranch(space: Remote, mirror: string, base: Base): Promise<Base> {
+  if (existsSync(join(mirror, lastFetched)) && (await readRef(mirror, lastFetched)) === base.commit) return base;
+  const ref = scratchRef();
+  await remoteGit(space, {
+    name: "fetch",
+    flags: ["--quiet", "--no-tags", "--no-write-fetch-head", "--no-recurse-submodules", "--update-shallow"],
+    refs: [`${base.branch === detachedHead ? "HEAD" : `refs/heads/${base.branch}`}:${ref}`],
+    seconds: remoteSeconds.fetch,
+  });
+  const commit = await readRef(mirror, ref);
+  await rename(join(mirror, ref), join(mirror, lastFetched));
+  return { branch: base.branch, commit };
+}
+
+async function refresh({ id, repoUrl, baseBranch, sealedCredential, demo }: SpaceRepository): Promise<Base> {
+  const { mirror } = spacePaths(id);
+  if (!existsSync(mirror)) await createMirror(id, mirror);
+  if (repoUrl === null) return { branch: "main", commit: await ownCommit(mirror, demo ? demoFiles : {}) };
+  const remote = { id, repoUrl, sealedCredential };
+  const base = await findRemoteBranch(remote, baseBranch);
+  return base
+    ? fetchBranch(remote, mirror, base)
+    : { branch: baseBranch ?? "main", commit: await ownCommit(mirror, {}) };
+}
+
+const refreshes = new Map<string, { started: boolean; result: Promise<Base> }>();
+
+/**
+ * Brings the base into the mirror as it is now. A fetch that is under way may have looked before the newest push, so
+ * all who ask meanwhile share the next one.
+ */
+export function fetchBase(space: SpaceRepository): Promise<Base> {
+  const key = JSON.stringify([space.id, space.repoUrl, space.baseBranch, space.sealedCredential]);
+  const latest = refreshes.get(key);
+  if (latest && !latest.started) return latest.result;
+  const next = {
+    started: false,
+    result: Promise.allSettled([latest?.result])
+      .then((): Promise<Base> => {
+        next.started = true;
+        return refresh(space);
+      })
+      .finally(() => {
+        if (refreshes.get(key) === next) refreshes.delete(key);
+      }),
+  };
+  refreshes.set(key, next);
+  return next.result;
+}

@@ -1,0 +1,25 @@
+import { join } from "node:path";
+import { config } from "@wheelhouse/core/config";
+import { Refusal } from "@wheelhouse/core/refusal";
+
+function checked(id: string): string {
+  if (!/^[\w-]{1,64}$/.test(id)) throw new Refusal(`${JSON.stringify(id)} is not the id of a space or conversation.`);
+  return id;
+}
+
+export function spacePaths(spaceId: string) {
+  const root = join(config.dataDir, "spaces", checked(spaceId));
+  // A draft lies as deep as a checkout, so its relative path to the mirror holds before and after the move.
+  return { root, mirror: join(root, "mirror.git"), drafts: join(root, "drafts") };
+}
+
+export function checkoutPaths(spaceId: string, conversationId: string) {
+  const { root, mirror } = spacePaths(spaceId);
+  return {
+    dir: join(root, "checkouts", checked(conversationId)),
+    home: join(root, "homes", conversationId),
+    mirror,
+    /** Holds the commit that the checkout started from, where no agent can write. */
+    baseFile: join(root, "bases", conversationId),
+  };
+}

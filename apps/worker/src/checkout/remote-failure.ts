@@ -1,0 +1,44 @@
+import { existsSync } from "node:fs";
+import { join } from "node:path";
+import type { AddressKind } from "@wheelhouse/core/repository/address";
+import type { Credential } from "@wheelhouse/core/repository/credential";
+
+type Attempt = { address: string; kind: AddressKind; credential?: Credential; root: string };
+
+/** What git said, short and without secrets: a server may repeat the token, and a proxy's address may hold one. */
+function quote(stderr: string, credential?: Credential): string {
+  const text = credential?.kind === "token" ? stderr.replaceAll(credential.token, "[token]") : stderr;
+  const said = text.replace(/\/\/[^/\s]*@/g, "//").replace(/[\s\p{Cc}]+/gu, " ");
+  return `Git said: ${said.trim().slice(0, 400)}`;
+}
+
+/** Turns git's complaint about a remote into the cause and the way out. */
+export function explainFailure(stderr: string, { address, kind, credential, root }: Attempt): string {
+  const says = (pattern: RegExp) => pattern.test(stderr);
+  if (says(/Host key verification failed/)) {
+    return `The ssh host key of ${address} has changed since this space first connected. If that is expected, delete ${join(root, "known_hosts")} on the worker's host.`;
+  }
+  if (says(/Load key /))
+    return "The deploy key cannot be read. Use a private key with no passphrase, or make a new one.";
+  if (kind === "ssh" && says(/Permission denied \(/)) {
+    return `${address} refused the deploy key. Add its public half to the repository's deploy keys.`;
+  }
+  if (says(/Authentication failed|could not read (Username|Password)|returned error: 40[13]/)) {
+    return credential?.kind === "token"
+      ? `${address} refused the token. Check that it has not expired and may read this repository.`
+      : `${address} is private or does not exist. Check the address, or add a token.`;
+  }
+  if (kind === "local" && says(/does not appear to be a git repository|invalid gitfile format/)) {
+    return existsSync(address.startsWith("/") ? address : new URL(address))
+      ? `${address} is not a git repository that the worker can read. Give a repository's top folder, or run git init there.`
+      : `${address} was not found on the worker's host. Check the path.`;
+  }
+  if (says(/is this a git repository|unable to update url base/)) {
+    return `${address} is not a git repository. Use the address that you would give to git clone.`;
+  }
+  if (says(/repository.* not found|could not be found|does not appear to be a git repository/i)) {
+    return `The repository ${address} was not found. Check the address and, if it is private, the credential's access.`;
+  }
+  const cause = says(/unable to access|ssh: |timed out/) ? "reach" : "fetch from";
+  return `Could not ${cause} ${address}. Check the address and try again. ${quote(stderr, credential)}`;
+}

@@ -1,0 +1,104 @@
+import { mkdtemp, rm, writeFile } from "node:fs/promises";
+import { devNull, tmpdir } from "node:os";
+import { join } from "node:path";
+import { Refusal } from "@wheelhouse/core/refusal";
+import { addressKind } from "@wheelhouse/core/repository/address";
+import { type Credential, unsealCredential } from "@wheelhouse/core/repository/credential";
+import { GitFailure, type GitOptions, git } from "./git.ts";
+import { spacePaths } from "./paths.ts";
+import { explainFailure } from "./remote-failure.ts";
+
+export type Remote = { id: string; repoUrl: string; sealedCredential: string | null };
+
+type Env = GitOptions["env"];
+
+function hostNetworkSettings(): Env {
+  const { env } = process;
+  const proxies = ["http_proxy", "https_proxy", "all_proxy", "no_proxy"];
+  return {
+    ...Object.fromEntries(proxies.map((name) => [name, env[name] || env[name.toUpperCase()]])),
+    GIT_SSL_CAINFO: env.GIT_SSL_CAINFO || env.CURL_CA_BUNDLE || env.SSL_CERT_FILE || undefined,
+    GIT_SSL_CAPATH: env.GIT_SSL_CAPATH || env.SSL_CERT_DIR || undefined,
+  };
+}
+
+function httpEnv(address: string, credential?: Credential): Env {
+  const env = {
+    ...hostNetworkSettings(),
+    GIT_ALLOW_PROTOCOL: "http:https",
+    GIT_HTTP_LOW_SPEED_LIMIT: "1",
+    GIT_HTTP_LOW_SPEED_TIME: "120",
+  };
+  if (credential?.kind !== "token") return env;
+  const { origin, username } = new URL(address);
+  return {
+    ...env,
+    // A helper for this origin alone: git would send an extra header on to any host that a redirect names.
+    GIT_CONFIG_COUNT: "1",
+    GIT_CONFIG_KEY_0: `credential.${origin}.helper`,
+    GIT_CONFIG_VALUE_0: String.raw`!answer() { printf '%s\n' "$WHEELHOUSE_LOGIN"; }; answer`,
+    WHEELHOUSE_LOGIN: [
+      // With no name here, git keeps the one in the address.
+      ...(credential.username || !username ? [`username=${credential.username ?? "x-access-token"}`] : []),
+      `password=${credential.token}`,
+    ].join("\n"),
+  };
+}
+
+const sshOptions = [
+  "BatchMode=yes",
+  "PreferredAuthentications=publickey",
+  "IdentitiesOnly=yes",
+  "IdentityAgent=none",
+  String.raw`"IdentityFile=\"$WHEELHOUSE_KEY_FILE\""`,
+  "StrictHostKeyChecking=accept-new",
+  // Relative to the space's folder, in which git runs.
+  "UserKnownHostsFile=known_hosts",
+  `GlobalKnownHostsFile=${devNull}`,
+  "ConnectTimeout=20",
+  "ServerAliveInterval=30",
+  "LogLevel=ERROR",
+];
+
+/** ssh reads a key only from a file, so there is one for as long as the command runs. */
+async function withDeployKey(credential: Credential | undefined, run: (env: Env) => Promise<string>): Promise<string> {
+  if (credential?.kind !== "deploy-key") {
+    throw new Refusal("An ssh address needs a deploy key. Add one in the space's settings, or use an https address.");
+  }
+  const folder = await mkdtemp(join(tmpdir(), "wheelhouse-key-"));
+  try {
+    const keyFile = join(folder, "key");
+    // ssh refuses a pasted key with carriage returns or without the last line break.
+    await writeFile(keyFile, `${credential.privateKey.replaceAll("\r", "").trim()}\n`, { mode: 0o600 });
+    return await run({
+      GIT_ALLOW_PROTOCOL: "ssh",
+      GIT_SSH_VARIANT: "ssh",
+      GIT_SSH_COMMAND: `ssh -F ${devNull} -o ${sshOptions.join(" -o ")}`,
+      WHEELHOUSE_KEY_FILE: keyFile,
+    });
+  } finally {
+    await rm(folder, { recursive: true, force: true });
+  }
+}
+
+type RemoteCommand = { name: "ls-remote" | "fetch"; flags: string[]; refs: string[]; seconds: number };
+
+/** Runs a command between the space's mirror and its remote, with the space's credential and never the host's. */
+export async function remoteGit(space: Remote, { name, flags, refs, seconds }: RemoteCommand): Promise<string> {
+  const kind = addressKind(space.repoUrl);
+  if (!kind) throw new Refusal("The space's repository address cannot be used. Correct it in the space's settings.");
+  const address = space.repoUrl.trim();
+  const credential = space.sealedCredential ? unsealCredential(space.sealedCredential) : undefined;
+  const { root, mirror } = spacePaths(space.id);
+  const run = (env: Env, ...extra: string[]) =>
+    git([name, ...flags, ...extra, "--", address, ...refs], { gitDir: mirror, cwd: root, env, seconds });
+  try {
+    if (kind === "http") return await run(httpEnv(address, credential));
+    if (kind === "ssh") return await withDeployKey(credential, run);
+    // The owner chose this path, whoever owns it. Git keeps our own settings from the side that serves it.
+    return await run({ GIT_ALLOW_PROTOCOL: "file" }, "--upload-pack=git -c 'safe.directory=*' upload-pack");
+  } catch (error) {
+    if (!(error instanceof GitFailure)) throw error;
+    throw new Refusal(explainFailure(error.message, { address, kind, credential, root }));
+  }
+}
