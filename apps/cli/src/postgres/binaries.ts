@@ -5,7 +5,7 @@ import { oldestPostgres } from "@wheelhouse/db/migrate";
 import { execa } from "execa";
 import { canUseApt, findProgram, installPackages, isRoot, programFolders, runInstaller } from "../programs.ts";
 
-export type Account = { uid?: number; gid?: number };
+type Account = { uid?: number; gid?: number };
 
 const condaFolder = join(isRoot ? "/var/lib" : join(homedir(), ".local/share"), "wheelhouse-programs");
 const versionFolders = ["/usr/lib/postgresql", "/opt/homebrew/opt", "/usr/local/opt", condaFolder];
@@ -19,7 +19,7 @@ export async function postgresAccount(): Promise<Account> {
 }
 
 /** The folder of the newest installed Postgres, or of exactly the `major` version. */
-export async function findPostgres(major?: number): Promise<string | undefined> {
+async function findPostgres(major?: number): Promise<string | undefined> {
   const account = await postgresAccount();
   const versioned = versionFolders
     .filter((parent) => existsSync(parent))

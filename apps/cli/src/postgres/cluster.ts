@@ -1,9 +1,8 @@
 import type { ChildProcess } from "node:child_process";
 import { setTimeout as sleep } from "node:timers/promises";
 import pg from "pg";
-import { tether } from "../tether.ts";
-import { postgresAccount } from "./binaries.ts";
-import { type Layout, layoutOf, makePrivateFolders } from "./layout.ts";
+import { hasEnded, tether } from "../children.ts";
+import { type Layout, layOut } from "./layout.ts";
 import { clearRemains, processesOf, recordedPid, sendSignal } from "./processes.ts";
 import { lastLogLines, type Settings, startServer } from "./server.ts";
 
@@ -24,8 +23,7 @@ const nobodyListens = ["ENOENT", "ECONNREFUSED"];
 
 /** Opens the data folder's private Postgres cluster: creates it, starts it, recovers it or joins it, as needed. */
 export async function openCluster(dataDir: string, settings: Settings = {}): Promise<Cluster> {
-  const layout = layoutOf(dataDir);
-  makePrivateFolders(layout, (await postgresAccount()).uid);
+  const layout = await layOut(dataDir);
   let server: ChildProcess | undefined;
   let untie = () => {};
   let starts = 0;
@@ -41,7 +39,7 @@ export async function openCluster(dataDir: string, settings: Settings = {}): Pro
       void client.end();
       const { code = "", message } = error as NodeJS.ErrnoException;
       if (Date.now() > deadline) throw new Error(`Postgres does not answer (${message}). See ${layout.log}.`);
-      const isStarting = server?.exitCode === null && server.signalCode === null;
+      const isStarting = server && !hasEnded(server);
       if (isStarting || !nobodyListens.includes(code) || !clearRemains(layout)) continue;
     }
     if (++starts > startsAtMost)

@@ -1,6 +1,7 @@
 import { createHash } from "node:crypto";
 import { lstatSync, mkdirSync, realpathSync } from "node:fs";
 import { join } from "node:path";
+import { postgresAccount } from "./binaries.ts";
 
 /** A socket's path may take 107 bytes on Linux and 103 on macOS. */
 const longestSocketPath = 103;
@@ -10,7 +11,7 @@ const socketName = `.s.PGSQL.${port}`;
 export type Layout = ReturnType<typeof layoutOf>;
 
 /** Where the parts of a data folder's cluster lie. Every process works it out alike, with nothing to look up. */
-export function layoutOf(dataDir: string) {
+function layoutOf(dataDir: string) {
   mkdirSync(dataDir, { recursive: true, mode: 0o700 });
   const home = join(realpathSync(dataDir), "postgres");
   const name = `wheelhouse-${createHash("sha256").update(home).digest("hex").slice(0, 16)}`;
@@ -29,9 +30,11 @@ export function layoutOf(dataDir: string) {
   };
 }
 
-/** Whoever can enter these folders has the whole database, so one that someone else laid out is refused. */
-export function makePrivateFolders({ home, sockets }: Layout, serverUid?: number): void {
-  for (const folder of [home, sockets]) {
+/** Makes the cluster's folders. Whoever can enter them has the whole database, so another user's are refused. */
+export async function layOut(dataDir: string): Promise<Layout> {
+  const layout = layoutOf(dataDir);
+  const serverUid = (await postgresAccount()).uid;
+  for (const folder of [layout.home, layout.sockets]) {
     mkdirSync(folder, { recursive: true, mode: 0o700 });
     const stats = lstatSync(folder);
     const isOurs = [process.getuid?.(), serverUid].includes(stats.uid);
@@ -39,4 +42,5 @@ export function makePrivateFolders({ home, sockets }: Layout, serverUid?: number
       throw new Error(`${folder} belongs to another user (${stats.uid}). Run Wheelhouse as the user who made it.`);
     if (stats.mode & 0o077) throw new Error(`Other users can enter ${folder}. Close it with \`chmod 700\`.`);
   }
+  return layout;
 }

@@ -33,7 +33,8 @@ export async function startServer(layout: Layout, settings: Settings): Promise<C
       cwd: "/",
       // Out of reach of Ctrl-C, so that the services can finish their writes first.
       detached: true,
-      env: { PATH: process.env.PATH, LC_ALL: "C", TZ: "UTC" },
+      // None of the host's locale, PG variables or keys. NODE_ENV is only here because Next's types demand it.
+      env: { PATH: process.env.PATH, LC_ALL: "C", TZ: "UTC", NODE_ENV: "production" },
       stdio: ["ignore", log, log, folder],
     });
     closeSync(log);

@@ -1,0 +1,35 @@
+import { type ChildProcess, type StdioOptions, spawn } from "node:child_process";
+import { once } from "node:events";
+import { existsSync } from "node:fs";
+import { join } from "node:path";
+import { type Environment, hasEnded, tether } from "../children.ts";
+
+export type Service = "web" | "worker";
+
+const graceMs = 10_000;
+const builtFiles = { web: ["dist/main.js", ".next/BUILD_ID"], worker: ["dist/main.js"] };
+
+/** Starts a built service from the repository's `apps` folder. It ends, at the latest, when this process does. */
+export function spawnService(apps: string, service: Service, env: Environment, stdio: StdioOptions) {
+  const cwd = join(apps, service);
+  if (!builtFiles[service].every((file) => existsSync(join(cwd, file))))
+    throw new Error(`The ${service} service is not built. Run \`npm run build\`.`);
+  const child = spawn(process.execPath, [join(cwd, "dist/main.js")], {
+    cwd,
+    stdio,
+    // Out of reach of Ctrl-C, so that it gets one signal, from us, while the database is still up.
+    detached: true,
+    env: { ...env, NODE_ENV: "production", NEXT_TELEMETRY_DISABLED: "1" },
+  });
+  tether(child, "KILL");
+  return child;
+}
+
+/** Resolves once the service has ended. One that takes too long over it is killed. */
+export async function stopService(child: ChildProcess, signal: NodeJS.Signals = "SIGTERM"): Promise<void> {
+  if (hasEnded(child)) return;
+  const timer = setTimeout(() => child.kill("SIGKILL"), graceMs);
+  child.kill(signal);
+  await once(child, "exit");
+  clearTimeout(timer);
+}

@@ -1,0 +1,51 @@
+import { messageOf } from "@wheelhouse/core/refusal";
+import { Command } from "commander";
+import manifest from "../package.json" with { type: "json" };
+import { addClientCommands } from "./client/commands.ts";
+import type { Service } from "./launcher/service.ts";
+import { checkSettings, serverSettings } from "./settings.ts";
+
+const program = new Command("wheelhouse")
+  .description("Shared chat spaces where a team steers coding agents with slash commands")
+  .version(manifest.version)
+  .hook("preAction", () => checkSettings(["WHEELHOUSE_URL"]));
+
+// Each action imports what it needs, so that a client command does not wait for the server's code to load.
+const launching = (services: Service[]) => async () => {
+  checkSettings(serverSettings);
+  const { launch } = await import("./launcher/launch.ts");
+  await launch(services);
+};
+
+program
+  .command("start")
+  .description("Start the database, the web service and the worker")
+  .action(launching(["web", "worker"]));
+program
+  .command("web")
+  .description("Start the web service alone")
+  .action(launching(["web"]));
+program
+  .command("worker")
+  .description("Start a worker alone")
+  .action(launching(["worker"]));
+
+program
+  .command("token")
+  .description("Print an API token for a person, who becomes the owner if there is none (on the server's host)")
+  .requiredOption("--email <address>", "the person's email address")
+  .action(async ({ email }: { email: string }) => {
+    checkSettings(["DATABASE_URL"]);
+    const { withDatabase } = await import("./launcher/database.ts");
+    await withDatabase(async () => {
+      const { tokenForEmail } = await import("@wheelhouse/core/people/tokens");
+      console.log(await tokenForEmail(email));
+    });
+  });
+
+addClientCommands(program);
+
+await program.parseAsync().catch((error) => {
+  console.error(messageOf(error));
+  process.exitCode = 1;
+});

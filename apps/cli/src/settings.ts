@@ -1,0 +1,33 @@
+type Rule = { accepts: (value: string) => boolean; wanted: string };
+
+const isWebAddress = (value: string) => /^https?:\/\//i.test(value) && URL.canParse(value);
+const isCount = (value: string) => /^[1-9]\d*$/.test(value);
+const providerAddress: Rule = { accepts: isWebAddress, wanted: "an address that starts with http:// or https://" };
+
+const rules = {
+  PORT: { accepts: (value) => isCount(value) && Number(value) <= 65_535, wanted: "a number from 1 to 65535" },
+  WHEELHOUSE_URL: {
+    accepts: (value) => isWebAddress(value) && new URL(value).href === `${new URL(value).origin}/`,
+    wanted: "an address without a path, such as https://wheelhouse.example.com",
+  },
+  DATABASE_URL: {
+    accepts: (value) => /^postgres(ql)?:\/\//.test(value),
+    wanted: "an address such as postgresql://user:password@host:5432/database",
+  },
+  WHEELHOUSE_MODEL_URL: providerAddress,
+  ANTHROPIC_BASE_URL: providerAddress,
+  OPENAI_BASE_URL: providerAddress,
+  WHEELHOUSE_MODEL_WINDOW: { accepts: isCount, wanted: "a number of tokens, such as 128000" },
+} satisfies Record<string, Rule>;
+
+type Setting = keyof typeof rules;
+
+export const serverSettings = Object.keys(rules) as Setting[];
+
+/** Refuses a bad environment variable. The error leaves out its value, which may hold a password. */
+export function checkSettings(names: Setting[]): void {
+  for (const name of names) {
+    const value = process.env[name];
+    if (value && !rules[name].accepts(value)) throw new Error(`${name} is not valid. Set it to ${rules[name].wanted}.`);
+  }
+}

@@ -1,0 +1,116 @@
+import { once } from "node:events";
+import { readFileSync } from "node:fs";
+import { createServer } from "node:net";
+import { layOut } from "@wheelhouse/cli/postgres/layout";
+import { processesOf, recordedPid } from "@wheelhouse/cli/postgres/processes";
+import { wheelhouse } from "@wheelhouse/testing/cli";
+import { temporaryFolder } from "@wheelhouse/testing/database";
+import { freePort } from "@wheelhouse/testing/ports";
+import { expect, onTestFinished, test } from "vitest";
+
+const newInstallation = async (env = {}) => ({
+  PORT: String(await freePort()),
+  WHEELHOUSE_DATA_DIR: temporaryFolder(),
+  ...env,
+});
+
+const health = (env) =>
+  fetch(`http://127.0.0.1:${env.PORT}/api/health`).then(
+    (response) => response.status,
+    () => "down",
+  );
+
+async function launch(command, env) {
+  const child = wheelhouse([command], env);
+  let output = "";
+  for (const stream of [child.stdout, child.stderr])
+    stream.on("data", (text) => {
+      output += text;
+    });
+  onTestFinished(async () => {
+    child.kill();
+    await child;
+  });
+  if (command !== "worker") await expect.poll(() => output).toContain("Wheelhouse is ready at");
+  return { child, output: () => output };
+}
+
+function pidOf(service, launcher) {
+  const children = readFileSync(`/proc/${launcher.pid}/task/${launcher.pid}/children`, "utf8").match(/\d+/g);
+  return children.map(Number).find((pid) => readFileSync(`/proc/${pid}/cmdline`, "utf8").includes(`/${service}/dist`));
+}
+
+const postgresOf = async (env) => processesOf(await layOut(env.WHEELHOUSE_DATA_DIR)).servers;
+const token = (env) => wheelhouse(["token", "--email", "owner@example.com"], env);
+
+test("start serves, refuses a second launcher, and stops everything on Ctrl-C; token works up or down", async () => {
+  const env = await newInstallation();
+  const { child, output } = await launch("start", env);
+  expect(output()).toContain(`http://localhost:${env.PORT}`);
+  expect(await health(env)).toBe(200);
+
+  const second = await wheelhouse(["start"], { ...env, PORT: String(await freePort()) });
+  expect(second).toMatchObject({ exitCode: 1, stderr: expect.stringContaining("already running") });
+  expect((await token(env)).stdout).toMatch(/^\S{20,}$/);
+  expect(await health(env)).toBe(200);
+
+  child.kill("SIGINT");
+  expect((await child).exitCode).toBe(0);
+  expect(await health(env)).toBe("down");
+  expect(await postgresOf(env)).toEqual([]);
+
+  expect((await token(env)).stdout).toMatch(/^\S{20,}$/);
+  expect(await postgresOf(env)).toEqual([]);
+});
+
+test.runIf(process.platform === "linux")("whichever process is killed, Wheelhouse comes back", async () => {
+  const env = await newInstallation();
+  const { child, output } = await launch("start", env);
+
+  for (const service of ["web", "worker"]) {
+    process.kill(pidOf(service, child), "SIGKILL");
+    await expect.poll(output).toContain(`The ${service} service stopped (SIGKILL)`);
+    await expect.poll(() => pidOf(service, child)).toBeDefined();
+    await expect.poll(() => health(env)).toBe(200);
+  }
+
+  process.kill(recordedPid((await layOut(env.WHEELHOUSE_DATA_DIR)).pidFile), "SIGKILL");
+  await expect.poll(output).toContain("Postgres stopped");
+  await expect.poll(() => health(env)).toBe(200);
+
+  child.kill("SIGKILL");
+  await child;
+  await launch("start", env);
+  expect(await health(env)).toBe(200);
+});
+
+test("web and worker, started apart, share the data folder's database", async () => {
+  const env = await newInstallation();
+  await Promise.all([launch("web", env), launch("worker", env)]);
+  await expect.poll(() => health(env)).toBe(200);
+});
+
+test("a server with a public address prints the owner's link", async () => {
+  const { output } = await launch("start", await newInstallation({ WHEELHOUSE_URL: "https://team.example.com" }));
+  await expect.poll(output).toMatch(/one-time link: https:\/\/team\.example\.com\/\S+/);
+});
+
+test("a port in use is named", async () => {
+  const env = await newInstallation();
+  const other = createServer().listen(Number(env.PORT), "127.0.0.1");
+  onTestFinished(() => void other.close());
+  await once(other, "listening");
+  const { exitCode, stderr } = await wheelhouse(["start"], env);
+  expect([exitCode, stderr]).toEqual([1, expect.stringContaining(`Port ${env.PORT} is in use`)]);
+});
+
+test.each([
+  ["PORT", "http"],
+  ["PORT", "70000"],
+  ["WHEELHOUSE_URL", "localhost:3000"],
+  ["WHEELHOUSE_URL", "https://example.com/wheelhouse"],
+  ["DATABASE_URL", "mysql://localhost/wheelhouse"],
+])("%s=%s is refused by name", async (name, value) => {
+  const { exitCode, stderr } = await wheelhouse(["start"], await newInstallation({ [name]: value }));
+  expect([exitCode, stderr]).toEqual([1, expect.stringContaining(`${name} is not valid`)]);
+});

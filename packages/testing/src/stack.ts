@@ -1,0 +1,130 @@
+import type { ChildProcess } from "node:child_process";
+import { setTimeout as sleep } from "node:timers/promises";
+import { createTRPCClient, createWSClient, wsLink } from "@trpc/client";
+import { type Environment, hasEnded } from "@wheelhouse/cli/children";
+import { healthStatus } from "@wheelhouse/cli/launcher/network";
+import { type Service, spawnService, stopService } from "@wheelhouse/cli/launcher/service";
+import { openCluster } from "@wheelhouse/cli/postgres/cluster";
+import { layOut } from "@wheelhouse/cli/postgres/layout";
+import { processesOf, sendSignal } from "@wheelhouse/cli/postgres/processes";
+import { migrate } from "@wheelhouse/db/migrate";
+import type { AppRouter } from "@wheelhouse/web/router";
+import { WebSocket } from "ws";
+import { apps, wheelhouse } from "./cli.ts";
+import { createDatabase, query, temporaryFolder } from "./database.ts";
+import { environmentWith } from "./environment.ts";
+import { freePort } from "./ports.ts";
+
+type StackOptions = {
+  env?: Environment;
+  /** A durable cluster in the data folder, which `kill("all")` kills too. It adds about a second. */
+  ownCluster?: boolean;
+};
+
+export type Stack = Awaited<ReturnType<typeof startStack>>;
+
+const services: Service[] = ["web", "worker"];
+const patienceMs = 60_000;
+
+/** Starts the built services on a free port, with their own data. No launcher runs: what is killed stays down. */
+export async function startStack({ env = {}, ownCluster = false }: StackOptions = {}) {
+  const dataDir = temporaryFolder("data");
+  const address = { host: "127.0.0.1", port: await freePort() };
+  const url = `http://${address.host}:${address.port}`;
+  let cluster = ownCluster ? await openCluster(dataDir) : undefined;
+  if (cluster) await migrate(cluster.url);
+  const databaseUrl = cluster?.url ?? (await createDatabase());
+  const settings = {
+    PORT: String(address.port),
+    WHEELHOUSE_URL: url,
+    WHEELHOUSE_DATA_DIR: dataDir,
+    DATABASE_URL: databaseUrl,
+    ...env,
+  };
+
+  const running = new Map<Service, ChildProcess>();
+  const sockets: ReturnType<typeof createWSClient>[] = [];
+  let output = "";
+
+  async function startMissing(): Promise<void> {
+    for (const service of services.filter((each) => !running.has(each))) {
+      const child = spawnService(apps, service, environmentWith(settings), ["ignore", "pipe", "pipe"]);
+      for (const stream of [child.stdout, child.stderr])
+        stream?.setEncoding("utf8").on("data", (text) => {
+          output += text;
+        });
+      running.set(service, child);
+    }
+    for (const deadline = Date.now() + patienceMs; (await healthStatus(address)) !== 200; await sleep(20))
+      if (Date.now() > deadline || [...running.values()].some(hasEnded)) {
+        await stop();
+        throw new Error(`Wheelhouse did not start:\n${output}`);
+      }
+  }
+
+  async function end(which: Service[], signal: NodeJS.Signals): Promise<void> {
+    const children = which.flatMap((service) => running.get(service) ?? []);
+    for (const service of which) running.delete(service);
+    await Promise.all(children.map((child) => stopService(child, signal)));
+  }
+
+  async function stop(): Promise<void> {
+    await Promise.all(sockets.splice(0).map((socket) => socket.close()));
+    await end(services, "SIGTERM");
+    await cluster?.close();
+    cluster = undefined;
+  }
+
+  const cli = (args: string[], options: { token?: string; cwd?: string; env?: Environment } = {}) =>
+    wheelhouse(args, { ...settings, WHEELHOUSE_TOKEN: options.token, ...options.env }, options.cwd);
+
+  await startMissing();
+
+  return {
+    url,
+    dataDir,
+    databaseUrl,
+    cli,
+    stop,
+    logs: () => output,
+    sql: (text: string, values?: unknown[]) => query(databaseUrl, text, values),
+
+    async token(email: string): Promise<string> {
+      const { failed, stdout, stderr } = await cli(["token", "--email", email]);
+      if (failed) throw new Error(stderr);
+      return stdout;
+    },
+
+    /** The API as that person. It reconnects after a restart, and closes with the stack. */
+    client(token: string) {
+      class SignedIn extends WebSocket {
+        constructor(target: string) {
+          super(target, { headers: { Authorization: `Bearer ${token}` } });
+        }
+      }
+      const client = createWSClient({
+        url: `${url.replace("http", "ws")}/api/trpc`,
+        WebSocket: SignedIn as unknown as typeof globalThis.WebSocket,
+        retryDelayMs: () => 100,
+      });
+      sockets.push(client);
+      return createTRPCClient<AppRouter>({ links: [wsLink<AppRouter>({ client })] });
+    },
+
+    async kill(target: Service | "all"): Promise<void> {
+      await end(target === "all" ? services : [target], "SIGKILL");
+      if (target !== "all" || !cluster) return;
+      const { servers, backends } = processesOf(await layOut(dataDir));
+      for (const pid of [...servers, ...backends]) sendSignal(pid, "SIGKILL");
+      await cluster.lost;
+      cluster = undefined;
+    },
+
+    /** Starts what was killed. If nothing was, it stops both services cleanly first. */
+    async restart(): Promise<void> {
+      if (running.size === services.length) await end(services, "SIGTERM");
+      if (ownCluster) cluster ??= await openCluster(dataDir);
+      await startMissing();
+    },
+  };
+}

@@ -1,0 +1,19 @@
+// Installs the packages, unless those of this lock file are already there.
+import { createHash } from "node:crypto";
+import { existsSync, readFileSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { root, run } from "./run.js";
+
+const stamp = join(root, "node_modules/.installed");
+const wanted = createHash("sha256")
+  .update(readFileSync(join(root, "package-lock.json")))
+  .digest("hex");
+
+if (!existsSync(stamp) || readFileSync(stamp, "utf8") !== wanted) {
+  console.log("Installing packages…");
+  // `npm ci` would first empty node_modules, from which a running server may be reading.
+  const command = existsSync(join(root, "node_modules")) ? ["install", "--no-save"] : ["ci"];
+  // Every native program comes ready-made in a package, so install scripts could only add downloads.
+  await run("npm", [...command, "--include=dev", "--ignore-scripts", "--prefer-offline", "--no-audit", "--no-fund"]);
+  writeFileSync(stamp, wanted);
+}

@@ -1,0 +1,70 @@
+// Runs every check, and goes on after one fails, so that one run shows all that is wrong.
+import { existsSync, readFileSync, rmSync } from "node:fs";
+import { findOrInstallPostgres } from "@wheelhouse/cli/postgres/binaries";
+import { findProgram, installPackages } from "@wheelhouse/cli/programs";
+import { findChromium } from "@wheelhouse/testing/chromium";
+import { execa } from "execa";
+
+type Count = { passed: number; failed: number };
+
+const total: Count = { passed: 0, failed: 0 };
+const failedSteps: string[] = [];
+
+async function installPrograms(): Promise<void> {
+  const programs = {
+    git: findProgram("git"),
+    chromium: findChromium(),
+    "openssh-client": findProgram("ssh"),
+    "openssh-server": findProgram("sshd"),
+    ...(process.platform === "linux" && { bubblewrap: findProgram("bwrap") }),
+  };
+  const missing = Object.entries(programs).flatMap(([name, path]) => (path ? [] : [name]));
+  if (missing.length > 0) await installPackages(missing);
+  await findOrInstallPostgres();
+}
+
+/** A step that fails counts as at least one failure, even if none of its tests did. */
+async function step(name: string, [program, ...args]: [string, ...string[]], count?: () => Count | undefined) {
+  console.log(`\n▸ ${name}`);
+  const result = await execa(program, args, { stdio: "inherit", preferLocal: true, reject: false });
+  const { passed = 0, failed = 0 } = count?.() ?? {};
+  total.passed += passed;
+  total.failed += Math.max(failed, Number(result.failed));
+  if (result.failed) failedSteps.push(name);
+}
+
+const report = <Report>(path: string): Report | undefined =>
+  existsSync(path) ? JSON.parse(readFileSync(path, "utf8")) : undefined;
+
+const vitestReport = "test-results/vitest.json";
+
+function countVitest(): Count | undefined {
+  const counts = report<{ numPassedTests: number; numFailedTests: number }>(vitestReport);
+  return counts && { passed: counts.numPassedTests, failed: counts.numFailedTests };
+}
+
+function countPlaywright(): Count | undefined {
+  const stats = report<{ stats: { expected: number; unexpected: number } }>("test-results/playwright.json")?.stats;
+  return stats && { passed: stats.expected, failed: stats.unexpected };
+}
+
+await installPrograms().catch((error) => {
+  console.error(error.message);
+  process.exit(1);
+});
+rmSync("test-results", { recursive: true, force: true });
+
+await step("Lint", ["biome", "check", "."]);
+// Before the types, which need the generated database client.
+await step("Build", ["node", "scripts/build.js"]);
+await step("Types", ["tsc", "-p", "."]);
+await step(
+  "Unit and integration tests",
+  ["vitest", "run", "--reporter=default", "--reporter=json", `--outputFile.json=${vitestReport}`],
+  countVitest,
+);
+await step("Browser tests", ["playwright", "test"], countPlaywright);
+
+if (failedSteps.length > 0) console.log(`\nFailed: ${failedSteps.join("; ")}`);
+console.log(`\n${total.passed} passed, ${total.failed} failed`);
+process.exitCode = total.failed > 0 ? 1 : 0;
