@@ -4,12 +4,16 @@ import type { ReplyPart } from "./types.ts";
 type Content = Extract<LanguageModelV3Message, { role: "assistant" }>["content"];
 
 /** Whether the provider vouched for this reasoning, and so takes it back. */
-function isSigned({ metadata }: ReplyPart): boolean {
+function isSigned({ metadata }: ReplyPart, reply: ReplyPart[]): boolean {
   const { anthropic, openai, google, compatible } = metadata ?? {};
   return Boolean(
     anthropic?.signature ||
       anthropic?.redactedData ||
-      openai?.reasoningEncryptedContent ||
+      // One item comes as several summaries, and only the last carries the encrypted content.
+      (openai &&
+        reply.some(
+          ({ metadata: other }) => other?.openai?.reasoningEncryptedContent && other.openai.itemId === openai.itemId,
+        )) ||
       google?.thoughtSignature ||
       compatible?.sendBack,
   );
@@ -32,7 +36,7 @@ export function replyMessage(
     if (part.type === "tool-call") {
       const input = asObject(part.input);
       content.push({ type: "tool-call", toolCallId: part.id, toolName: part.tool, input, ...options });
-    } else if (part.type === "text" ? part.text.trim() : keepReasoning && isSigned(part)) {
+    } else if (part.type === "text" ? part.text.trim() : keepReasoning && isSigned(part, parts)) {
       content.push({ type: part.type, text: part.text, ...options });
     }
   }

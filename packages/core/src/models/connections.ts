@@ -1,0 +1,130 @@
+import { db } from "@wheelhouse/db";
+import { Refusal } from "../refusal.ts";
+import { unseal } from "../secrets/seal.ts";
+import { type ModelOffer, modelOffer, type ProviderKind, providerInput } from "./provider-input.ts";
+
+export type WireName = "anthropic" | "responses" | "chat" | "gemini";
+
+/** A provider, ready to be called. */
+export type Connection = {
+  id: string;
+  kind: ProviderKind;
+  wire: WireName;
+  baseUrl: string;
+  /** A function, so that no log or page can serialise it, and a key that cannot be unsealed fails only its own calls. */
+  key: () => string | undefined;
+  hasKey: boolean;
+  models: ModelOffer[];
+  fromEnvironment: boolean;
+};
+
+const kinds: Record<ProviderKind, { wire: WireName; home: string; version: string; current: string[] }> = {
+  anthropic: {
+    wire: "anthropic",
+    home: "https://api.anthropic.com",
+    version: "v1",
+    current: ["claude-sonnet-5-5", "claude-opus-5-5", "claude-haiku-5-5"],
+  },
+  openai: {
+    wire: "responses",
+    home: "https://api.openai.com",
+    version: "v1",
+    current: ["gpt-6.1-sol", "gpt-6-astra", "gpt-6-luna"],
+  },
+  google: {
+    wire: "gemini",
+    home: "https://generativelanguage.googleapis.com",
+    version: "v1beta",
+    current: ["gemini-3.8-flash", "gemini-3.1-pro-preview"],
+  },
+  ollama: { wire: "chat", home: "http://localhost:11434", version: "v1", current: [] },
+  compatible: { wire: "chat", home: "", version: "v1", current: [] },
+};
+
+/** Anthropic's and Google's own SDKs add the version to any address; OpenAI's takes a path as it is. */
+export function baseUrlOf(kind: ProviderKind, given?: string | null): string {
+  const base = (given || kinds[kind].home).replace(/\/+$/, "");
+  const complete = kind === "openai" || kind === "compatible" ? /\/\/[^/]+\/./ : /\/v\d+[a-z]*\d*$/;
+  return complete.test(base) ? base : `${base}/${kinds[kind].version}`;
+}
+
+type Settings = { id: string; kind: ProviderKind; baseUrl?: string | null; models?: ModelOffer[] };
+
+export function connectionOf({ id, kind, baseUrl, models }: Settings, key?: () => string): Connection {
+  return {
+    id,
+    kind,
+    wire: kinds[kind].wire,
+    baseUrl: baseUrlOf(kind, baseUrl),
+    key: key ?? (() => undefined),
+    hasKey: Boolean(key),
+    models: models?.length ? models : kinds[kind].current.map((current) => ({ id: current })),
+    fromEnvironment: false,
+  };
+}
+
+const variable = (name: string) => process.env[name]?.trim() || undefined;
+
+/** What `WHEELHOUSE_MODEL` and `WHEELHOUSE_MODEL_WINDOW` say. */
+export function environmentModel(): ModelOffer | undefined {
+  const id = variable("WHEELHOUSE_MODEL");
+  if (!id) return undefined;
+  const window = variable("WHEELHOUSE_MODEL_WINDOW");
+  if (window && !/^[1-9]\d*$/.test(window)) {
+    throw new Refusal(`WHEELHOUSE_MODEL_WINDOW is "${window}". Give a number of tokens, such as 128000.`);
+  }
+  return window ? { id, window: Number(window) } : { id };
+}
+
+/** The provider that `WHEELHOUSE_MODEL_URL` sets up. */
+export const customProviderId = "custom";
+
+export function environmentConnections(): Connection[] {
+  const found: Connection[] = [];
+  const add = (settings: Settings, key: string | undefined, overrides?: Partial<Connection>) =>
+    found.push({ ...connectionOf(settings, key ? () => key : undefined), fromEnvironment: true, ...overrides });
+
+  const customUrl = variable("WHEELHOUSE_MODEL_URL");
+  if (customUrl) {
+    const model = environmentModel();
+    if (!model) throw new Refusal("WHEELHOUSE_MODEL_URL is set. Set WHEELHOUSE_MODEL to a model on that server too.");
+    add(
+      { id: customProviderId, kind: "compatible", baseUrl: customUrl, models: [model] },
+      variable("WHEELHOUSE_MODEL_KEY"),
+    );
+  }
+  const makers = [
+    ["anthropic", "ANTHROPIC"],
+    ["openai", "OPENAI"],
+    ["google", "GOOGLE_GENERATIVE_AI"],
+  ] as const;
+  for (const [kind, prefix] of makers) {
+    const key = variable(`${prefix}_API_KEY`);
+    const baseUrl = variable(`${prefix}_BASE_URL`);
+    if (key) add({ id: kind, kind, baseUrl }, key, kind === "openai" ? { wire: openAiWire(baseUrl) } : {});
+  }
+  return found;
+}
+
+/** Every server that stands in for OpenAI speaks chat completions; few speak Responses. */
+function openAiWire(baseUrl: string | undefined): WireName {
+  const chosen = variable("WHEELHOUSE_OPENAI_API");
+  if (chosen === "responses" || chosen === "chat") return chosen;
+  return /^https:\/\/([\w-]+\.)?api\.openai\.com\//.test(baseUrlOf("openai", baseUrl)) ? "responses" : "chat";
+}
+
+/** The environment's providers first; each hides a stored one of its name. */
+export async function loadConnections(): Promise<Connection[]> {
+  const fixed = environmentConnections();
+  const rows = await db.provider.findMany({
+    where: { id: { notIn: fixed.map(({ id }) => id) } },
+    orderBy: { createdAt: "asc" },
+  });
+  const stored = rows.map(({ id, kind, baseUrl, sealedKey, models }) =>
+    connectionOf(
+      { id, kind: providerInput.shape.kind.parse(kind), baseUrl, models: modelOffer.array().parse(models) },
+      sealedKey ? () => unseal(sealedKey) : undefined,
+    ),
+  );
+  return [...fixed, ...stored];
+}

@@ -1,0 +1,70 @@
+import { z } from "zod";
+import { Refusal } from "../refusal.ts";
+import type { Connection } from "./connections.ts";
+import { makerOf } from "./facts.ts";
+import { failureOf } from "./failure.ts";
+import { providerFetch } from "./http.ts";
+import { type ModelOffer, modelOffer } from "./provider-input.ts";
+
+const tokens = z.number().nullish();
+
+/** The window goes by another name at Anthropic, OpenRouter, Groq and vLLM. */
+const listed = z
+  .object({
+    id: z.string(),
+    max_input_tokens: tokens,
+    context_length: tokens,
+    context_window: tokens,
+    max_model_len: tokens,
+  })
+  .transform((model) => ({
+    id: model.id,
+    window: model.max_input_tokens ?? model.context_length ?? model.context_window ?? model.max_model_len,
+  }));
+
+const listedByGoogle = z
+  .object({ name: z.string(), inputTokenLimit: tokens, supportedGenerationMethods: z.array(z.string()).default([]) })
+  .transform((model) =>
+    model.supportedGenerationMethods.includes("generateContent")
+      ? [{ id: model.name.replace(/^models\//, ""), window: model.inputTokenLimit }]
+      : [],
+  );
+
+const modelList = z.union([
+  // Ollama with nothing pulled answers null.
+  z.object({ data: z.array(listed).nullable() }).transform(({ data }) => data ?? []),
+  z.object({ models: z.array(listedByGoogle) }).transform(({ models }) => models.flat()),
+]);
+
+const errorBody = z.object({ error: z.object({ message: z.string() }) });
+
+const cannotChat = /embed|tts|whisper|transcribe|audio|realtime|image|moderation|search|instruct$|-live/;
+
+function listRequest({ wire, key }: Connection): [string, Record<string, string>] {
+  const secret = key() ?? "";
+  if (wire === "anthropic") return ["?limit=1000", { "x-api-key": secret, "anthropic-version": "2023-06-01" }];
+  if (wire === "gemini") return ["?pageSize=1000", { "x-goog-api-key": secret }];
+  return ["", secret ? { authorization: `Bearer ${secret}` } : {}];
+}
+
+/** The models that a provider says it has, less those that cannot hold a conversation. */
+export async function askForModels(connection: Connection): Promise<ModelOffer[]> {
+  const [query, headers] = listRequest(connection);
+  const refusal = (error: unknown, reached: boolean) => new Refusal(failureOf(error, connection, reached).message);
+  const response = await providerFetch(`${connection.baseUrl}/models${query}`, {
+    headers,
+    signal: AbortSignal.timeout(15_000),
+  }).catch((error) => Promise.reject(refusal(error, false)));
+  const body: unknown = await response.json().catch(() => null);
+  if (!response.ok) {
+    const message = errorBody.safeParse(body).data?.error.message ?? `HTTP ${response.status}`;
+    throw refusal({ message, statusCode: response.status, responseBody: JSON.stringify(body) }, true);
+  }
+  const models = modelList.safeParse(body).data;
+  if (!models)
+    throw new Refusal(`${connection.baseUrl}/models is not a list of models. Check the address, or type a model's id.`);
+  const isMaker = connection.kind === "openai" || connection.kind === "google";
+  return models
+    .filter(({ id }) => (isMaker ? makerOf(id) && !cannotChat.test(id) : !id.includes("embed")))
+    .flatMap(({ id, window }) => modelOffer.safeParse(window ? { id, window } : { id }).data ?? []);
+}

@@ -1,0 +1,101 @@
+import { z } from "zod";
+import { messageOf, Refusal } from "../refusal.ts";
+import type { Connection } from "./connections.ts";
+import type { Failure } from "./types.ts";
+
+/** The fields that the SDKs' errors, and the providers' error events, have between them. */
+const reported = z
+  .object({
+    message: z.string(),
+    statusCode: z.number(),
+    code: z.union([z.string(), z.number()]).nullable(),
+    type: z.string().nullable(),
+    responseBody: z.string(),
+    responseHeaders: z.record(z.string(), z.string()),
+  })
+  .partial()
+  .catch({});
+
+/** Google's per-minute limit also says "exceeded your current quota", and only its details name the period. */
+const spentQuota =
+  /insufficient_quota|billing_(error|hard_limit|not_active)|credit balance|insufficient (balance|credits)|credits are depleted|(usage|spend(ing)?) (limit|cap)|PerDay|\b(monthly|month's|daily)\b.{0,40}\b(quota|limit|budget)|quota.{0,40}\b(month|spent)/i;
+const overflow =
+  /context_length_exceeded|prompt is too long|(maximum|exceeds?( the)?( available)?) context|context (window|length|size)|input token count.*exceeds|maximum prompt length|too many tokens|request_too_large/i;
+const badImage = /\bimages?\b|image_(url|parse)|invalid_image|multimodal|\bvision\b/i;
+
+/** Error events inside a stream have a type, and no status of their own. */
+const statusByType: Record<string, number> = {
+  invalid_request_error: 400,
+  authentication_error: 401,
+  billing_error: 402,
+  permission_error: 403,
+  not_found_error: 404,
+  request_too_large: 413,
+  rate_limit_error: 429,
+  overloaded_error: 529,
+};
+
+function retryAfterMs(headers: Record<string, string>, body: string): number | undefined {
+  const after = headers["retry-after"] ?? /"retryDelay":\s*"([\d.]+)s"/.exec(body)?.[1];
+  const candidates = [Number(headers["retry-after-ms"]), Number(after) * 1000, Date.parse(after ?? "") - Date.now()];
+  const wait = candidates.find(Number.isFinite);
+  return wait === undefined ? undefined : Math.max(0, Math.ceil(wait));
+}
+
+/** Providers echo a wrong key, whole or with its middle starred. */
+function withoutKey(text: string, key: string | undefined): string {
+  // A placeholder such as "x" or "ollama" is no secret, and would take ordinary words with it.
+  const hidden = key && key.length >= 8 ? text.replaceAll(key, "[key]") : text;
+  return hidden.replace(/\b(sk-|AIza)[\w*-]{8,}/g, "[key]");
+}
+
+function judge(status: number | undefined, evidence: string): [Failure["kind"], string, string?] {
+  const settings = "An admin can check it under Settings → Models.";
+  // OpenAI's words for it, on servers that leave out the code. Google's rate limit links to its own page.
+  const outOfQuota =
+    status === 429 && /exceeded your current quota/i.test(evidence) && !/RESOURCE_EXHAUSTED/.test(evidence);
+  if (status === 402 || outOfQuota || spentQuota.test(evidence)) {
+    return ["fatal", "has no quota or credit left", "Add credit with the provider, or switch with /model."];
+  }
+  if (status === 429) {
+    if (!/request too large/i.test(evidence)) return ["transient", "is limiting the rate of requests"];
+    return ["overflow", "takes no request this large on this account", "Use /compact or /shake."];
+  }
+  if (status === 401 || status === 403 || /API_KEY_INVALID/.test(evidence))
+    return ["fatal", "refused the key", settings];
+  if (status === 413 || overflow.test(evidence)) {
+    return ["overflow", "found the request too long for the model", "Use /compact or /shake."];
+  }
+  if (status === undefined) return ["transient", "broke off its answer"];
+  if (status >= 500 || status === 408 || status === 409) return ["transient", "is overloaded or failing"];
+  if (badImage.test(evidence)) return ["image", "refused an image"];
+  if (status === 404 || status < 400) return ["fatal", "has no such model or address", settings];
+  return ["fatal", "refused the request", "Try /retry, or switch with /model."];
+}
+
+/** Sorts whatever a call threw or a stream reported by what would cure it. */
+export function failureOf(error: unknown, connection: Connection, reached: boolean): Failure {
+  if (error instanceof Refusal) return { kind: "fatal", message: error.message };
+  const { message, statusCode, code, type, responseBody = "", responseHeaders = {} } = reported.parse(error);
+  const said = withoutKey(message || responseBody || messageOf(error), connection.key())
+    .slice(0, 500)
+    .replace(/[.\s]+$/, "");
+  if (!reached) {
+    const where = URL.canParse(connection.baseUrl) ? new URL(connection.baseUrl).host : "its address";
+    return {
+      kind: "transient",
+      message: `Could not reach ${connection.id} at ${where}: ${said}. Check the address, and that the server is running.`,
+    };
+  }
+  // Anthropic's SDK reports any error event that opens a stream as a 500.
+  const eventType = type ?? (statusCode === 500 ? /"type":"(\w+)"/.exec(responseBody)?.[1] : undefined);
+  const given = statusByType[eventType ?? ""] ?? statusCode ?? (typeof code === "number" ? code : undefined);
+  const status = given === 200 ? undefined : given;
+  const [kind, what, wayOut] = judge(status, `${message} ${code} ${type} ${responseBody}`);
+  const wait = kind === "transient" ? retryAfterMs(responseHeaders, responseBody) : undefined;
+  return {
+    kind,
+    message: `The provider ${connection.id} ${what}: ${said}.${wayOut ? ` ${wayOut}` : ""}`,
+    ...(wait !== undefined && { retryAfterMs: wait }),
+  };
+}

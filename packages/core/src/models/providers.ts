@@ -1,0 +1,110 @@
+import { db, sql, transaction } from "@wheelhouse/db";
+import { reserve, settle } from "../budget/ledger.ts";
+import { announce } from "../events/changes.ts";
+import { Refusal } from "../refusal.ts";
+import { seal } from "../secrets/seal.ts";
+import { callRoute } from "./call.ts";
+import { catalogue, defaultModelSetting, findModel } from "./catalogue.ts";
+import { baseUrlOf, type Connection, connectionOf, environmentConnections, loadConnections } from "./connections.ts";
+import { askForModels } from "./discover.ts";
+import { describeModel } from "./facts.ts";
+import type { ProviderInput } from "./provider-input.ts";
+
+export { providerInput } from "./provider-input.ts";
+
+export async function listProviders() {
+  const { connections } = await catalogue();
+  return connections.map(({ id, kind, baseUrl, hasKey, models, fromEnvironment }) => ({
+    id,
+    kind,
+    // An address from the environment can hold a password.
+    baseUrl: baseUrl.replace(/\/\/[^/]*@/, "//"),
+    hasKey,
+    models,
+    fromEnvironment,
+  }));
+}
+
+/** The provider that a form describes. A stored key goes only to the address for which it was entered. */
+async function connectionFor(input: ProviderInput): Promise<Connection> {
+  const { key, kind } = input;
+  if (key) return connectionOf(input, () => key);
+  const stored = (await loadConnections()).find(({ id }) => id === input.id);
+  if (stored?.hasKey) {
+    if (stored.kind === kind && stored.baseUrl === baseUrlOf(kind, input.baseUrl)) {
+      return { ...connectionOf(input), wire: stored.wire, key: stored.key, hasKey: true };
+    }
+    throw new Refusal("The address has changed, so the stored key is not sent there. Enter the key again.");
+  }
+  if (kind !== "ollama" && !input.baseUrl) throw new Refusal("Enter the provider's API key.");
+  return connectionOf(input);
+}
+
+function firstModel({ models: [first] }: Connection) {
+  if (!first) throw new Refusal("Choose at least one of the provider's models.");
+  return first;
+}
+
+function refuseIfFixed(id: string) {
+  if (environmentConnections().some((connection) => connection.id === id)) {
+    throw new Refusal(
+      `"${id}" is set by the server's environment variables. Change it there, or use another name.`,
+      "CONFLICT",
+    );
+  }
+}
+
+export const discoverModels = async (input: ProviderInput) => askForModels(await connectionFor(input));
+
+/** Makes one tiny call to the first model, and refuses with the provider's reason if it fails. */
+export async function testProvider(input: ProviderInput, userId: string): Promise<{ model: string }> {
+  const connection = await connectionFor(input);
+  const offer = firstModel(connection);
+  const model = { ...(await describeModel(connection, offer)), maxOutput: 64 };
+  const payer = { spaceId: "", conversationId: "", userId };
+  const reservation = await transaction((sql) =>
+    reserve(sql, { model, purpose: "test", inputTokens: 32, payer, caps: [] }),
+  );
+  const result = await callRoute(
+    { connection, id: offer.id },
+    { system: "", tools: [], messages: [{ role: "user", content: [{ type: "text", text: "Reply with OK." }] }] },
+    { spaceId: "", cacheKey: "test", maxOutputTokens: reservation.maxOutputTokens, stallMs: 90_000 },
+  );
+  await settle(sql, reservation, result);
+  if (result.finish === "failed") throw new Refusal(result.failure.message);
+  return { model: model.name };
+}
+
+export async function saveProvider(input: ProviderInput): Promise<void> {
+  refuseIfFixed(input.id);
+  const connection = await connectionFor(input);
+  firstModel(connection);
+  const key = connection.key();
+  const { id, kind, baseUrl } = connection;
+  const models = [...new Map(input.models.map((offer) => [offer.id, offer])).values()];
+  // The key is written with its address, so that two admins saving at once cannot pair one's with the other's.
+  const data = { kind, baseUrl, models, sealedKey: key ? seal(key) : null };
+  await db.provider.upsert({ where: { id }, create: { id, ...data }, update: data });
+  await announce({ topic: "models" });
+}
+
+export async function removeProvider(id: string): Promise<void> {
+  refuseIfFixed(id);
+  await db.provider.deleteMany({ where: { id } });
+  await announce({ topic: "models" });
+}
+
+export async function setDefaultModel(name: string): Promise<void> {
+  const { name: value, scripted } = await findModel(name);
+  if (scripted) throw new Refusal("The scripted model only plays the demo. Choose a real model as the default.");
+  const { fixedDefault } = await catalogue();
+  if (fixedDefault && fixedDefault !== value) {
+    throw new Refusal(
+      `WHEELHOUSE_MODEL makes ${fixedDefault} the default. Change that variable, or unset it.`,
+      "CONFLICT",
+    );
+  }
+  const key = defaultModelSetting;
+  await db.setting.upsert({ where: { key }, create: { key, value }, update: { value } });
+  await announce({ topic: "models" });
+}

@@ -1,0 +1,105 @@
+import { randomInt } from "node:crypto";
+import type { LanguageModelV3StreamPart, LanguageModelV3Usage, SharedV3ProviderMetadata } from "@ai-sdk/provider";
+import type { Delta, ReplyPart, Usage } from "./types.ts";
+
+const alphabet = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789";
+
+/** Nine letters and digits is all that Mistral takes, and fits every other provider's rule. */
+export const newCallId = (): string => Array.from({ length: 9 }, () => alphabet[randomInt(alphabet.length)]).join("");
+
+function parseInput(text: string): unknown {
+  try {
+    return JSON.parse(text.trim() || "{}");
+  } catch {
+    return text;
+  }
+}
+
+function usageOf({ inputTokens, outputTokens }: LanguageModelV3Usage): Usage | undefined {
+  // No request is empty: a server that reports no input has reported nothing.
+  if (!inputTokens.total) return undefined;
+  const { total, cacheRead = 0, cacheWrite = 0 } = inputTokens;
+  return { input: total, cacheRead, cacheWrite, output: outputTokens.total ?? 0 };
+}
+
+/** What has arrived of a reply. */
+export type Progress = {
+  parts: ReplyPart[];
+  /** Whether the model produced anything, a piece of a tool call included. */
+  began?: true;
+  usage?: Usage;
+  finish?: "complete" | "length" | "filtered";
+  /** The provider's own word for an ending that is none of those. */
+  badFinish?: string;
+  error?: unknown;
+};
+
+function annotate(part: ReplyPart, metadata: SharedV3ProviderMetadata | undefined) {
+  for (const provider in metadata) {
+    part.metadata = { ...part.metadata, [provider]: { ...part.metadata?.[provider], ...metadata[provider] } };
+  }
+}
+
+/** Reads a stream into `progress`, which keeps what arrived if the stream fails. */
+export async function readReply(
+  stream: ReadableStream<LanguageModelV3StreamPart>,
+  progress: Progress,
+  onDelta?: (delta: Delta) => void,
+): Promise<void> {
+  const open = { text: new Map<string, Delta>(), reasoning: new Map<string, Delta>() };
+  const start = (type: Delta["type"], id: string) => {
+    const part = { type, text: "" };
+    open[type].set(id, part);
+    progress.parts.push(part);
+    progress.began = true;
+    return part;
+  };
+  const reader = stream.getReader();
+  for (let next = await reader.read(); !next.done; next = await reader.read()) {
+    const event = next.value;
+    const type = event.type.startsWith("text") ? "text" : "reasoning";
+    switch (event.type) {
+      case "text-start":
+      case "reasoning-start":
+        annotate(start(type, event.id), event.providerMetadata);
+        break;
+      case "text-delta":
+      case "reasoning-delta":
+      case "text-end":
+      case "reasoning-end": {
+        const part = open[type].get(event.id) ?? start(type, event.id);
+        annotate(part, event.providerMetadata);
+        if (!("delta" in event && event.delta)) break;
+        part.text += event.delta;
+        onDelta?.({ type, text: event.delta });
+        break;
+      }
+      case "tool-input-start":
+        progress.began = true;
+        break;
+      case "tool-call": {
+        const call: ReplyPart = {
+          type: "tool-call",
+          id: newCallId(),
+          tool: event.toolName,
+          input: parseInput(event.input),
+        };
+        annotate(call, event.providerMetadata);
+        progress.parts.push(call);
+        break;
+      }
+      case "error":
+        progress.error ??= event.error;
+        break;
+      case "finish": {
+        // The SDKs make up a finish for a stream that merely ended: it has no reason from the provider.
+        const { unified, raw } = event.finishReason;
+        if (unified === "error") progress.badFinish = raw;
+        else if (unified === "length") progress.finish = "length";
+        else if (unified === "content-filter") progress.finish = "filtered";
+        else if (unified !== "other" || raw) progress.finish = "complete";
+        if (progress.finish || raw) progress.usage = usageOf(event.usage);
+      }
+    }
+  }
+}

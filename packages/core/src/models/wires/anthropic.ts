@@ -1,0 +1,59 @@
+import { createAnthropic } from "@ai-sdk/anthropic";
+import type { LanguageModelV3Message } from "@ai-sdk/provider";
+import { largestBudget, plainOptions, type Wire, type WireCall } from "./wire.ts";
+
+const cached = { anthropic: { cacheControl: { type: "ephemeral" } } };
+const smallestBudget = 1024;
+const usualBudget = 4096;
+
+/**
+ * Marks the system prompt, the end, and the ends of the two requests before, four in all. A marker finds an earlier
+ * cache entry only within 20 blocks, which one step with many tool calls passes; a marker on that very spot always does.
+ */
+function withCacheMarkers(prompt: LanguageModelV3Message[]): LanguageModelV3Message[] {
+  const marked = [...prompt];
+  let left = 3;
+  for (let index = prompt.length - 1; index >= 0 && left > 0; index--) {
+    const message = prompt[index];
+    const next = prompt[index + 1];
+    if (!message || message.role === "assistant" || (next && next.role !== "assistant")) continue;
+    marked[index] = { ...message, providerOptions: cached };
+    left--;
+  }
+  if (prompt[0]?.role === "system") marked[0] = { ...prompt[0], providerOptions: cached };
+  return marked;
+}
+
+/** With a budget, a tool loop must have opened with thinking, which one begun by another model has not. */
+function loopAllowsThinking(messages: LanguageModelV3Message[]): boolean {
+  const lastAnswer = messages.findLastIndex(
+    (message) => message.role === "assistant" && message.content.every((part) => part.type !== "tool-call"),
+  );
+  const opening = messages.slice(lastAnswer + 1).find((message) => message.role === "assistant");
+  return !opening || opening.content[0]?.type === "reasoning";
+}
+
+function thinking({ id, messages, ultrathink, maxOutputTokens }: WireCall) {
+  if (!id.includes("claude-") || /claude-(instant|v?2|3-(?!7))/.test(id)) return undefined;
+  if (!/claude-(3-7|4-|[a-z]+-4(-[015](-|$)|-\d{8}|$))/.test(id)) {
+    return { thinking: { type: "adaptive", display: "summarized" }, ...(ultrathink && { effort: "max" }) };
+  }
+  const budgetTokens = Math.min(largestBudget(maxOutputTokens), ultrathink ? Infinity : usualBudget);
+  if (budgetTokens < smallestBudget || !loopAllowsThinking(messages)) return undefined;
+  return { thinking: { type: "enabled", budgetTokens } };
+}
+
+export const wire: Wire = {
+  open: ({ id }, settings) => createAnthropic(settings)(id),
+  options(call) {
+    const plain = plainOptions(call);
+    const anthropic = thinking(call);
+    return {
+      ...plain,
+      prompt: withCacheMarkers(plain.prompt),
+      // The SDK adds the budget to the limit.
+      maxOutputTokens: call.maxOutputTokens - (anthropic?.thinking.budgetTokens ?? 0),
+      providerOptions: anthropic && { anthropic },
+    };
+  },
+};
