@@ -1,10 +1,22 @@
 import pg from "pg";
 
-export const pool = new pg.Pool({ connectionString: process.env.DATABASE_URL, max: 10, idleTimeoutMillis: 60_000 });
+function openPool(max: number): pg.Pool {
+  const pool = new pg.Pool({
+    connectionString: process.env.DATABASE_URL,
+    max,
+    idleTimeoutMillis: 60_000,
+    allowExitOnIdle: true,
+  });
+  // A lost connection fails the query that needs it, and the pool opens another; unheard, it would end the process.
+  pool.on("error", () => {});
+  pool.on("connect", (client) => client.on("error", () => {}));
+  return pool;
+}
 
-// A lost connection fails the query that needs it, and the pool opens another; unheard, it would end the process.
-pool.on("error", () => {});
-pool.on("connect", (client) => client.on("error", () => {}));
+// Transactions have a pool to themselves: one that needs a cached value loaded must not wait for a connection that only
+// another such transaction could give back.
+export const pool = openPool(5);
+const transactionPool = openPool(5);
 
 /** Runs one statement. Its text must be a constant: each distinct one is prepared once per connection. */
 export type Sql = <Row extends pg.QueryResultRow>(text: string, values?: unknown[]) => Promise<Row[]>;
@@ -23,7 +35,7 @@ function sqlOn(target: pg.Pool | pg.PoolClient): Sql {
 export const sql = sqlOn(pool);
 
 export async function transaction<T>(work: (sql: Sql) => Promise<T>): Promise<T> {
-  const client = await pool.connect();
+  const client = await transactionPool.connect();
   try {
     await client.query("BEGIN");
     const result = await work(sqlOn(client));

@@ -26,6 +26,8 @@ export type Reply = {
   agent: Named;
   model: string;
   scripted?: true;
+  /** The window's fingerprint: the reasoning in `parts` is valid only behind the same model, system prompt and tools. */
+  fingerprint: string;
   parts: ReplyPart[];
   usage?: Usage;
   interrupted?: true;

@@ -13,5 +13,5 @@ export type LiveEvent = Commit | Chunk | Presence;
 
 export const live = defineChannel<{ conversationId: string; event: LiveEvent }>("live");
 
-/** Tells the worker that holds a conversation to stop its run now. */
-export const stops = defineChannel<{ conversationId: string; runId: string }>("stops");
+/** Tells the worker that holds a conversation to stop its run, and a set-up command, now. */
+export const stops = defineChannel<{ conversationId: string; runId?: string }>("stops");

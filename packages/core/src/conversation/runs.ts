@@ -64,17 +64,13 @@ export async function endRun(draft: Draft, run: Run, outcome: RunEnd["outcome"],
 export const endStoppedRun = (draft: Draft, run: Run, by: Named): Promise<void> =>
   endRun(draft, run, "stopped", `Stopped by ${by.name}.`);
 
-/** Stops the run and keeps what it produced. Returns whether there was one. */
+/** Stops the run, or the set-up command, and keeps what it produced. Returns whether there was anything to stop. */
 export function stopRun(conversationId: string, by: Named): Promise<boolean> {
   return changeConversation(conversationId, async (draft) => {
     const { run, checkout } = draft.state;
-    if (!run) return false;
-    if (draft.leaseHolder && checkout.status !== "cloning") {
-      run.stoppedBy = by;
-      draft.afterCommit(() => stops.publish({ conversationId, runId: run.id }));
-    } else {
-      await endStoppedRun(draft, run, by);
-    }
-    return true;
+    if (run && draft.leaseHolder && checkout.status === "ready") run.stoppedBy = by;
+    else if (run) await endStoppedRun(draft, run, by);
+    draft.afterCommit(() => stops.publish({ conversationId, runId: run?.id }));
+    return run !== null || checkout.status === "setting-up";
   });
 }

@@ -4,6 +4,7 @@ import { Refusal } from "../refusal.ts";
 import type { Entry, EntryBody } from "./entry.ts";
 import { live } from "./live.ts";
 import { forPeople } from "./path.ts";
+import { extendCachedPath } from "./path-cache.ts";
 import { type ConversationState, dueAt } from "./state.ts";
 import { wake } from "./wake.ts";
 
@@ -74,6 +75,7 @@ export async function changeConversation<T>(id: string, change: (draft: Draft) =
     return { draft, result };
   });
 
+  extendCachedPath(draft, draft.appended);
   const { version, epoch, state } = draft;
   const entries = draft.appended.map(forPeople);
   void live.publish({ conversationId: id, event: { type: "commit", version, epoch, state, entries } });

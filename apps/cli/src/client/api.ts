@@ -1,0 +1,52 @@
+import { createTRPCClient, createWSClient, type TRPCClient, wsLink } from "@trpc/client";
+import { config } from "@wheelhouse/core/config";
+import type { AppRouter } from "@wheelhouse/web/router";
+import { WebSocket } from "ws";
+
+export type Api = TRPCClient<AppRouter>;
+
+/** Long enough for a restart or an upgrade of the server. */
+const outageMs = 120_000;
+
+/** Runs `work` on one connection. A server that is down at first fails at once; one that goes down later is waited for. */
+export async function withApi<T>(work: (api: Api) => Promise<T>): Promise<T> {
+  const token = process.env.WHEELHOUSE_TOKEN?.trim();
+  if (!token) throw new Error("Set WHEELHOUSE_TOKEN. Settings → API tokens makes one, as does `wheelhouse token`.");
+
+  class SignedIn extends WebSocket {
+    constructor(url: string) {
+      super(url, { headers: { authorization: `Bearer ${token}` }, maxPayload: 0, handshakeTimeout: 10_000 });
+    }
+  }
+
+  let giveUp: (error: Error) => void;
+  const unreachable = new Promise<never>((_resolve, reject) => {
+    giveUp = reject;
+  });
+  let patience = 0;
+  let timer: NodeJS.Timeout | undefined;
+  const onDown = () => {
+    const error = new Error(`No Wheelhouse answers at ${config.url}. Start it, or set WHEELHOUSE_URL.`);
+    timer ??= setTimeout(() => giveUp(error), patience).unref();
+  };
+  const client = createWSClient({
+    url: `${config.url.replace(/^http/i, "ws")}/api/trpc`,
+    WebSocket: SignedIn as unknown as typeof globalThis.WebSocket,
+    retryDelayMs: () => 250,
+    onOpen() {
+      clearTimeout(timer);
+      timer = undefined;
+      patience = outageMs;
+    },
+    onError: onDown,
+    onClose: onDown,
+  });
+  try {
+    return await Promise.race([
+      work(createTRPCClient<AppRouter>({ links: [wsLink<AppRouter>({ client })] })),
+      unreachable,
+    ]);
+  } finally {
+    void client.close();
+  }
+}

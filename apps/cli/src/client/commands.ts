@@ -1,0 +1,32 @@
+import { text as readAll } from "node:stream/consumers";
+import type { Command } from "commander";
+import type { SendOptions } from "./send.ts";
+import type { SpaceOptions } from "./space.ts";
+
+/** The commands that talk to a running server, at WHEELHOUSE_URL with WHEELHOUSE_TOKEN. */
+export function addClientCommands(program: Command): void {
+  const space = program.command("space").description("Manage spaces");
+
+  space
+    .command("create")
+    .description("Create a space, and print its id and its first conversation's once its commands are indexed")
+    .argument("<name>")
+    .option("--repo <path-or-url>", "its git repository; a new, empty one if left out")
+    .option("--branch <name>", "the base branch, if not the repository's default")
+    .option("--setup <command>", "runs in each new checkout, such as `npm ci`")
+    .option("--private", "only its members see it")
+    .addHelpText("after", "\nFor a private https repository, put its access token in WHEELHOUSE_REPO_TOKEN.")
+    .action(async (name: string, options: SpaceOptions) => (await import("./space.ts")).createSpace(name, options));
+
+  program
+    .command("send")
+    .description("Do what the composer would do with a line, wait for the end, and print the result")
+    .argument("<conversation>", "its id")
+    .argument("<line>", "a message or a command; - reads it from standard input")
+    .option("--detach", "return as soon as the line is accepted")
+    .option("--as-text", "send it as a message, even if it starts with a slash")
+    .action(async (conversationId: string, line: string, options: SendOptions) => {
+      const { send } = await import("./send.ts");
+      await send(conversationId, line === "-" ? await readAll(process.stdin) : line, options);
+    });
+}

@@ -1,0 +1,43 @@
+import { randomUUID } from "node:crypto";
+import { setTimeout as sleep } from "node:timers/promises";
+import { isTRPCClientError } from "@trpc/client";
+import { type Api, withApi } from "./api.ts";
+import { follow } from "./follow.ts";
+import { print } from "./print.ts";
+import { awaitTurn } from "./turn.ts";
+
+export type SendOptions = { detach?: boolean; asText?: boolean };
+
+const attempts = 10;
+
+/** The key makes it safe to send again when the answer, rather than the line, was lost. */
+async function submit(api: Api, input: Parameters<Api["command"]["submit"]["mutate"]>[0]) {
+  for (let attempt = 1; ; attempt++) {
+    try {
+      return await api.command.submit.mutate(input);
+    } catch (error) {
+      const refused = isTRPCClientError(error) && error.data && error.data.code !== "INTERNAL_SERVER_ERROR";
+      if (refused || attempt === attempts) throw error;
+      await sleep(500);
+    }
+  }
+}
+
+export function send(conversationId: string, text: string, { detach, asText }: SendOptions): Promise<void> {
+  return withApi(async (api) => {
+    const key = randomUUID();
+    const follower = detach ? undefined : await follow(api, conversationId);
+    const outcome = await submit(api, { conversationId, text, key, asText });
+    switch (outcome.type) {
+      case "error":
+        throw new Error(outcome.message + (outcome.canSendAsText ? " To send it as a message, add --as-text." : ""));
+      case "report":
+        return print(outcome.markdown);
+      case "done":
+      case "open":
+        return print(outcome.text);
+      case "sent":
+        return follower && awaitTurn(follower, key);
+    }
+  });
+}

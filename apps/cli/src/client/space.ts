@@ -1,0 +1,28 @@
+import { existsSync } from "node:fs";
+import { resolve } from "node:path";
+import { withApi } from "./api.ts";
+import { follow } from "./follow.ts";
+import { print } from "./print.ts";
+
+export type SpaceOptions = { repo?: string; branch?: string; setup?: string; private?: boolean };
+
+export function createSpace(name: string, { repo, branch, setup, ...options }: SpaceOptions): Promise<void> {
+  const token = process.env.WHEELHOUSE_REPO_TOKEN;
+  return withApi(async (api) => {
+    const { spaceId, conversationId } = await api.space.create.mutate({
+      name,
+      private: options.private,
+      // The server has another working folder.
+      repoUrl: repo && existsSync(repo) ? resolve(repo) : repo,
+      baseBranch: branch,
+      setupCommand: setup,
+      credential: token ? { kind: "token", token } : undefined,
+    });
+    const follower = await follow(api, conversationId);
+    const checkout = await follower.until(({ state }) =>
+      state.checkout.status === "cloning" ? undefined : state.checkout,
+    );
+    if (checkout.status === "failed") throw new Error(checkout.reason);
+    print(JSON.stringify({ spaceId, conversationId }));
+  });
+}

@@ -1,0 +1,38 @@
+import type { Entry } from "@wheelhouse/core/conversation/entry";
+import type { Wait } from "@wheelhouse/core/conversation/state";
+import type { Follower } from "./follow.ts";
+import { print } from "./print.ts";
+
+const describeWait = (wait: Wait): string =>
+  wait.type === "retry"
+    ? `${wait.reason} Waiting for attempt ${wait.attempt} of ${wait.attempts}.`
+    : `Waiting for the owner to approve: ${wait.command}`;
+
+/** The entries from the message with this key to the end of its run, once all are there. */
+function turnOf(entries: Entry[], key: string): Entry[] | undefined {
+  const start = entries.findLastIndex((entry) => entry.key === key);
+  const message = entries[start]?.body;
+  if (!message) return;
+  if (message.type === "message" && !message.to) return [];
+  const end = entries.findIndex(({ body }, index) => index > start && body.type === "end");
+  return end === -1 ? undefined : entries.slice(start, end + 1);
+}
+
+/** Prints the answer to a message. A run that failed or was stopped is an error. */
+export async function awaitTurn(follower: Follower, key: string): Promise<void> {
+  let told = "";
+  const turn = await follower.until(({ entries, state }) => {
+    const waiting = state.run?.wait ? describeWait(state.run.wait) : "";
+    if (waiting !== told) print(waiting, process.stderr);
+    told = waiting;
+    return turnOf(entries, key);
+  });
+
+  const bodies = turn.map(({ body }) => body);
+  const replies = bodies.filter((body) => body.type === "reply");
+  const texts = replies.map(({ parts }) => parts.map((part) => (part.type === "text" ? part.text : "")).join(""));
+  if (replies.some(({ scripted }) => scripted)) print("(The demo's model is scripted.)", process.stderr);
+  print(texts.findLast((text) => text.trim()) ?? "");
+  const end = bodies.at(-1);
+  if (end?.type === "end" && end.outcome !== "done") throw new Error(end.reason);
+}

@@ -1,0 +1,68 @@
+import { runsQueue } from "@wheelhouse/core/conversation/wake";
+import { log } from "@wheelhouse/core/log";
+import { sql } from "@wheelhouse/db";
+import { host, processId } from "./heartbeat.ts";
+import { isClaimable, Lease } from "./lease.ts";
+
+const slots = 1000;
+const reconcileMs = 1000;
+
+type Busy = { lease?: Lease | null; wokenAgain: boolean };
+
+/** Turns wake-ups into leases, and repeats the wake-ups that were lost. */
+export function startDispatcher(serve: (lease: Lease) => Promise<void>) {
+  const busy = new Map<string, Busy>();
+
+  async function attend({ conversationId }: { conversationId: string }) {
+    const already = busy.get(conversationId);
+    if (already) {
+      already.wokenAgain = true;
+      return;
+    }
+    const work: Busy = { wokenAgain: true };
+    busy.set(conversationId, work);
+    try {
+      while (work.wokenAgain) {
+        work.wokenAgain = false;
+        work.lease = await Lease.claim(conversationId);
+        if (work.lease) await serve(work.lease);
+      }
+    } finally {
+      busy.delete(conversationId);
+    }
+  }
+
+  async function reconcile() {
+    const leases = [...busy.values()].flatMap(({ lease }) => (lease?.held ? lease : []));
+    const rows = await sql<{ id: string; fence: number; due: boolean }>(
+      `SELECT id, fence, false AS due FROM "Conversation" WHERE id = ANY($4)
+       UNION ALL
+       SELECT c.id, fence, true FROM "Conversation" c JOIN "Space" s ON s.id = c."spaceId"
+       WHERE s.host = $2 AND "dueAt" <= $3 AND ${isClaimable}`,
+      [processId, host, new Date(), leases.map(({ conversation }) => conversation.id)],
+    );
+    const fences = new Map(rows.map(({ id, fence }) => [id, fence]));
+    for (const lease of leases) if (fences.get(lease.conversation.id) !== lease.conversation.fence) lease.abandon();
+    if (busy.size >= slots) return;
+    for (const { id, due } of rows) if (due && !busy.has(id)) await runsQueue.add(host, { conversationId: id });
+  }
+
+  const tick = () => reconcile().catch((err) => log.warn({ err }, "Could not look for due work"));
+  const worker = runsQueue.work(host, slots, attend);
+  const timer = setInterval(tick, reconcileMs);
+  void tick();
+
+  function abandonAll() {
+    for (const { lease } of busy.values()) lease?.abandon();
+  }
+
+  return {
+    abandonAll,
+    async stop() {
+      clearInterval(timer);
+      const closed = worker.close();
+      abandonAll();
+      await closed;
+    },
+  };
+}

@@ -1,0 +1,69 @@
+import { randomBytes, randomUUID } from "node:crypto";
+import { hostname } from "node:os";
+import { keptValue } from "@wheelhouse/core/data-folder";
+import { log } from "@wheelhouse/core/log";
+import pg from "pg";
+
+/** Names the data folder that holds the checkouts, wherever that folder is mounted. */
+export const host = keptValue("host", () => `${hostname().replace(/[^\w.-]/g, "")}-${randomBytes(2).toString("hex")}`);
+
+export const processId = randomUUID();
+
+const beatMs = 1000;
+const aliveSeconds = 15;
+
+/**
+ * Keeps this process's leases alive. It holds an advisory lock on a connection of its own, so that others notice its
+ * death at once; the time limit covers a machine that vanishes without closing its connections. `onLoss` is called when
+ * others may think it dead.
+ */
+export async function startHeartbeat(sandboxed: boolean, onLoss: () => void): Promise<() => Promise<void>> {
+  let client: pg.Client | undefined;
+  let timer: NodeJS.Timeout | undefined;
+
+  function drop(lost: pg.Client | undefined) {
+    if (!lost || lost !== client) return;
+    client = undefined;
+    lost.end().catch(() => {});
+    onLoss();
+  }
+
+  async function connect(): Promise<pg.Client> {
+    const limit = (aliveSeconds * 1000) / 2;
+    const connectionString = process.env.DATABASE_URL;
+    const opened = new pg.Client({ connectionString, connectionTimeoutMillis: limit, query_timeout: limit });
+    client = opened.on("error", () => drop(opened));
+    await opened.connect();
+    await opened.query("SET synchronous_commit = off");
+    await opened.query("SELECT pg_advisory_lock(hashtextextended($1, 0))", [processId]);
+    return opened;
+  }
+
+  async function beat() {
+    await (client ?? (await connect())).query(
+      `WITH dead AS (
+         DELETE FROM "WorkerProcess"
+         WHERE CASE WHEN id = $1 THEN false ELSE pg_try_advisory_xact_lock(hashtextextended(id, 0)) END
+       )
+       INSERT INTO "WorkerProcess" (id, host, sandboxed, "aliveTo") VALUES ($1, $2, $3, now() + $4 * interval '1 second')
+       ON CONFLICT (id) DO UPDATE SET "aliveTo" = excluded."aliveTo"`,
+      [processId, host, sandboxed, aliveSeconds],
+    );
+  }
+
+  async function keepBeating() {
+    await beat().catch((err) => {
+      log.warn({ err }, "The worker cannot reach the database");
+      drop(client);
+    });
+    timer = timer && setTimeout(keepBeating, beatMs);
+  }
+
+  await beat();
+  timer = setTimeout(keepBeating, beatMs);
+  return async () => {
+    clearTimeout(timer);
+    timer = undefined;
+    await client?.query(`DELETE FROM "WorkerProcess" WHERE id = $1`, [processId]);
+  };
+}

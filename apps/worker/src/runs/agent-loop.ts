@@ -1,0 +1,44 @@
+import { callModel } from "@wheelhouse/core/models/call";
+import type { CallResult } from "@wheelhouse/core/models/types";
+import { requestOf } from "@wheelhouse/core/window/project";
+import { indexCheckout } from "../catalog/index-checkout.ts";
+import { deliverAttachments } from "./attachments.ts";
+import { beginStep, type Step } from "./begin-step.ts";
+import { openStream } from "./chunks.ts";
+import { finishStep } from "./finish-step.ts";
+import { resumeTools, useTools } from "./tool-calls.ts";
+import type { Turn } from "./turn.ts";
+
+function ask({ lease, space, model, signal }: Turn, { window, reservation, ultrathink }: Step): Promise<CallResult> {
+  const stream = openStream(lease.conversation, reservation.id);
+  return callModel(
+    model,
+    { ...requestOf(window), ultrathink },
+    {
+      spaceId: space.id,
+      cacheKey: lease.conversation.id,
+      maxOutputTokens: reservation.maxOutputTokens,
+      signal,
+      onDelta: ({ type, text }) => stream.write(type, text),
+    },
+  ).finally(stream.end);
+}
+
+/** Before a turn that wrote ends, its new and changed command files are read. */
+async function reindex(turn: Turn, result: CallResult): Promise<string | undefined> {
+  if (!turn.wrote || result.parts.some(({ type }) => type === "tool-call")) return;
+  turn.wrote = false;
+  return indexCheckout(turn.space.id, turn.workspace.dir);
+}
+
+/** Takes a run from wherever it stands until it ends or parks. A step costs two commits. */
+export async function runAgentLoop(turn: Turn): Promise<void> {
+  for (let results = await resumeTools(turn); results; ) {
+    const step = await beginStep(turn, results);
+    if (!step) return;
+    await deliverAttachments(step.path, turn.workspace);
+    const result = await ask(turn, step);
+    const calls = await finishStep(turn, step, result, await reindex(turn, result));
+    results = calls && (await useTools(turn, calls));
+  }
+}

@@ -1,0 +1,65 @@
+import { settle } from "@wheelhouse/core/budget/ledger";
+import { admitQueued, endRun, endStoppedRun } from "@wheelhouse/core/conversation/runs";
+import type { Run } from "@wheelhouse/core/conversation/state";
+import type { Draft } from "@wheelhouse/core/conversation/store";
+import { maxAttempts } from "@wheelhouse/core/models/retry";
+import type { CallResult, ToolCall } from "@wheelhouse/core/models/types";
+import type { Step } from "./begin-step.ts";
+import { type Move, nextMove } from "./next-move.ts";
+import { changeRun, type Turn } from "./turn.ts";
+
+/** Gives the calls to make before the next step, or nothing where the run has ended or parked. */
+export async function makeMove(draft: Draft, run: Run, move: Move): Promise<ToolCall[] | undefined> {
+  if (run.stoppedBy) return void (await endStoppedRun(draft, run, run.stoppedBy));
+  run.failures = move.type === "retry" ? run.failures + 1 : 0;
+  switch (move.type) {
+    case "use-tools":
+      return move.calls;
+    case "drop-images":
+      draft.append({ type: "images-refused", images: move.images, reason: move.reason });
+      return [];
+    case "retry": {
+      const until = Date.now() + move.delay;
+      run.wait = { type: "retry", until, attempt: run.failures + 1, attempts: maxAttempts, reason: move.reason };
+      return;
+    }
+    case "fail":
+      return void (await endRun(draft, run, "failed", move.reason));
+    case "finish":
+      return admitQueued(draft, run) ? [] : void (await endRun(draft, run, "done"));
+  }
+}
+
+/** One commit stores the reply, settles its cost and records what follows. */
+export function finishStep(
+  turn: Turn,
+  step: Step,
+  result: CallResult,
+  index?: string,
+): Promise<ToolCall[] | undefined> {
+  return changeRun(turn.lease, async (draft, run) => {
+    const move = nextMove(result, run, step.window.items);
+    const interrupted = result.finish === "aborted" || result.finish === "failed";
+    const willRun = move.type === "use-tools" && !run.stoppedBy;
+    const parts = result.parts.filter((part) => willRun || part.type !== "tool-call");
+    // A call that is made again gives the whole reply.
+    const repeats = !run.stoppedBy && (move.type === "retry" || move.type === "drop-images");
+    if (parts.length > 0 && !repeats) {
+      draft.append({
+        type: "reply",
+        agent: run.agent,
+        model: turn.model.name,
+        scripted: turn.model.scripted || undefined,
+        fingerprint: step.window.fingerprint,
+        parts,
+        usage: result.usage,
+        interrupted: interrupted || undefined,
+      });
+    }
+    draft.state.index = index ?? draft.state.index;
+    const calls = await makeMove(draft, run, move);
+    // Last, since the accounts stay locked from here to the commit.
+    await settle(draft.sql, step.reservation, result);
+    return calls;
+  });
+}

@@ -1,0 +1,43 @@
+import type { Image } from "@wheelhouse/core/conversation/entry";
+import type { Run } from "@wheelhouse/core/conversation/state";
+import { retryDelay } from "@wheelhouse/core/models/retry";
+import type { CallResult, Failure, ToolCall } from "@wheelhouse/core/models/types";
+import type { Item } from "@wheelhouse/core/window/types";
+
+export type Move =
+  | { type: "use-tools"; calls: ToolCall[] }
+  | { type: "finish" }
+  | { type: "fail"; reason: string }
+  | { type: "retry"; delay: number; reason: string }
+  | { type: "drop-images"; images: Image[]; reason: string };
+
+/** A provider does not say which image it refused. Those that it has not accepted yet are the first suspects. */
+function suspectImages(items: Item[]): Image[] {
+  const unseen = items.slice(items.findLastIndex(({ message }) => message.role === "assistant") + 1);
+  const images = unseen.flatMap((item) => item.images);
+  return images.length > 0 ? images : items.flatMap((item) => item.images);
+}
+
+export function moveAfterFailure(failure: Failure, run: Run, items: Item[]): Move {
+  const reason = failure.message;
+  const images = failure.kind === "image" ? suspectImages(items) : [];
+  if (images.length > 0) return { type: "drop-images", images, reason };
+  const delay = retryDelay(failure, run.failures + 1);
+  return delay === null ? { type: "fail", reason } : { type: "retry", delay, reason };
+}
+
+/** What a run does with the outcome of a model call. */
+export function nextMove(result: CallResult, run: Run, items: Item[]): Move {
+  if (result.finish === "failed") return moveAfterFailure(result.failure, run, items);
+  if (result.finish === "aborted") return { type: "fail", reason: "The call was cut off." };
+  if (result.finish === "filtered") return { type: "fail", reason: "The provider's content filter ended the reply." };
+  const calls = result.parts.filter((part) => part.type === "tool-call");
+  if (calls.length > 0) return { type: "use-tools", calls };
+  if (result.finish === "length") {
+    return { type: "fail", reason: "The reply was cut off at its output limit. Tell the agent to go on." };
+  }
+  // Models often have nothing to add after a tool's result, but a person's message needs an answer.
+  const spoke = result.parts.some((part) => part.type === "text" && part.text.trim());
+  if (spoke || items.at(-1)?.message.role === "tool") return { type: "finish" };
+  return { type: "fail", reason: "The model gave an empty reply. Ask again, or switch with /model." };
+}

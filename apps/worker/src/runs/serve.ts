@@ -1,0 +1,52 @@
+import type { Run } from "@wheelhouse/core/conversation/state";
+import { log } from "@wheelhouse/core/log";
+import { findModel } from "@wheelhouse/core/models/catalogue";
+import type { Failure } from "@wheelhouse/core/models/types";
+import { Refusal } from "@wheelhouse/core/refusal";
+import { loadSpace, type Space } from "@wheelhouse/core/spaces/space";
+import type { Lease } from "../leases/lease.ts";
+import { runAgentLoop } from "./agent-loop.ts";
+import { makeMove } from "./finish-step.ts";
+import { moveAfterFailure } from "./next-move.ts";
+import { prepareCheckout } from "./prepare.ts";
+import { untilStopped } from "./stop-signal.ts";
+import { changeRun } from "./turn.ts";
+import { inWorkspace } from "./workspace.ts";
+
+async function executeRun(lease: Lease, space: Space, run: Run): Promise<void> {
+  const agent = space.agents.find(({ id }) => id === run.agent.id);
+  if (!agent) throw new Refusal(`@${run.agent.name} has been removed from this space.`);
+  const model = await findModel(run.model);
+  await untilStopped(lease, run.id, (signal) =>
+    inWorkspace(space, lease.conversation.id, (workspace) =>
+      runAgentLoop({ lease, space, agent, model, workspace, signal, wrote: false }),
+    ),
+  );
+}
+
+/** A fault of ours is retried like one of the provider's, so a hiccup ends no run and a bug cannot spin for ever. */
+async function recover(lease: Lease, err: unknown): Promise<void> {
+  if (!lease.held) return;
+  if (!(err instanceof Refusal)) log.error({ err, conversationId: lease.conversation.id }, "A run failed");
+  const failure: Failure =
+    err instanceof Refusal
+      ? { kind: "fatal", message: err.message }
+      : { kind: "transient", message: "The worker met a fault. Its log has the cause." };
+  await changeRun(lease, (draft, run) => makeMove(draft, run, moveAfterFailure(failure, run, [])));
+}
+
+/** Does all that is due in a conversation. The change that leaves nothing due releases the lease. */
+export async function serveConversation(lease: Lease): Promise<void> {
+  try {
+    while (lease.held) {
+      const space = await loadSpace(lease.conversation.spaceId);
+      const { run, checkout } = lease.conversation.state;
+      if (checkout.status === "cloning" || checkout.status === "setting-up") await prepareCheckout(lease, space);
+      else if (run) await executeRun(lease, space, run).catch((error) => recover(lease, error));
+      else await lease.change(() => {});
+    }
+  } catch (error) {
+    const deleted = error instanceof Refusal && error.code === "NOT_FOUND";
+    if (lease.held && !deleted) throw error;
+  }
+}

@@ -1,0 +1,31 @@
+import { estimateTokenCount } from "tokenx";
+import type { Image } from "../conversation/entry.ts";
+import type { Size } from "./types.ts";
+
+const sampleLength = 600;
+/** Roles, ids and the markup that a provider puts around a message. */
+const framing = { tokens: 4, tokensAtMost: 40 };
+
+/** A long text is judged by its start, middle and end, so that sizing a large result costs a step no time. */
+function estimate(text: string): number {
+  if (text.length <= 3 * sampleLength) return estimateTokenCount(text);
+  const starts = [0, (text.length - sampleLength) >> 1, text.length - sampleLength];
+  const sample = starts.map((start) => text.slice(start, start + sampleLength)).join("");
+  return Math.ceil((estimateTokenCount(sample) * text.length) / sample.length);
+}
+
+export const textSize = (text: string): Size => ({
+  tokens: estimate(text) + framing.tokens,
+  tokensAtMost: Buffer.byteLength(text) + framing.tokensAtMost,
+});
+
+/** Anthropic's rule of 750 pixels a token; the other providers count tiles or patches, which stay under the bound. */
+export const imageSize = ({ width, height }: Image): Size => ({
+  tokens: Math.ceil((width * height) / 750),
+  tokensAtMost: 5000,
+});
+
+export const addSizes = (sizes: Size[]): Size => ({
+  tokens: sizes.reduce((sum, size) => sum + size.tokens, 0),
+  tokensAtMost: sizes.reduce((sum, size) => sum + size.tokensAtMost, 0),
+});

@@ -1,0 +1,52 @@
+import type { LanguageModelV3FunctionTool, LanguageModelV3Message } from "@ai-sdk/provider";
+import type { Briefing, Entry, Image, ToolResult } from "../conversation/entry.ts";
+import type { ToolCall } from "../models/types.ts";
+
+/** Everything beside the path that shapes a window. */
+export type View = {
+  agent: { id: string; name: string; instructions: string };
+  model: string;
+  tools: LanguageModelV3FunctionTool[];
+};
+
+export type Size = {
+  /** An estimate. */
+  tokens: number;
+  /** What no tokenizer exceeds, for reserving money. */
+  tokensAtMost: number;
+};
+
+export type SystemPart = { kind: "prompt" | "context-file" | "skills"; label: string; text: string };
+
+/** One message of the request, and the entry that it came from. */
+export type Item = Size & { seq: number; message: LanguageModelV3Message; images: Image[] };
+
+/** A reply's tool calls, while some still lack their results. */
+export type OpenStep = { seq: number; calls: ToolCall[]; results: Entry<ToolResult>[] };
+
+/** What the breaks on a path have made of the entries before them. */
+export type Breaks = {
+  /** The briefing that stands in the system prompt; later ones are messages. */
+  briefing?: Entry<Briefing>;
+  /** The last break. What providers counted before it no longer holds. */
+  lastSeq: number;
+  /** Replies up to this entry lose their reasoning. */
+  reasoningAfter: number;
+  refusedImages: ReadonlySet<string>;
+};
+
+/** What one agent is sent. Never changed: a longer path gives a new one. */
+export type Window = {
+  view: View;
+  breaks: Breaks;
+  system: SystemPart[];
+  fingerprint: string;
+  items: Item[];
+  open?: OpenStep;
+  /** Of all the above. It starts afresh from each count that the provider reports. */
+  size: Size;
+  /** The latest briefing, wherever it stands. */
+  briefing?: Briefing;
+  /** How much of the path it covers, and the last entry of that. */
+  covers: { length: number; last?: Entry };
+};
