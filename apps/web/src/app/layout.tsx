@@ -1,0 +1,20 @@
+import type { Metadata, Viewport } from "next";
+import type { ReactNode } from "react";
+import "./globals.css";
+
+export const metadata: Metadata = { description: "Shared chat spaces with coding agents" };
+export const viewport: Viewport = { interactiveWidget: "resizes-content" };
+
+// Before the first paint, so that a chosen theme never flashes the other one.
+const applyTheme = `document.documentElement.dataset.theme = localStorage.getItem("theme") ?? "system"`;
+
+export default function Layout({ children }: { children: ReactNode }) {
+  return (
+    <html lang="en" suppressHydrationWarning>
+      <head>
+        <script>{applyTheme}</script>
+      </head>
+      <body>{children}</body>
+    </html>
+  );
+}

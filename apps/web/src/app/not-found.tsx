@@ -1,0 +1,9 @@
+import { NoSuchPage } from "../features/shell/no-such-page.tsx";
+
+export default function NotFound() {
+  return (
+    <main className="flex h-dvh">
+      <NoSuchPage />
+    </main>
+  );
+}

@@ -1,0 +1,60 @@
+import { QueryClient, QueryClientProvider } from "@tanstack/react-query";
+import { createTRPCClient, createWSClient, isTRPCClientError, wsLink } from "@trpc/client";
+import type { inferRouterInputs, inferRouterOutputs } from "@trpc/server";
+import { createTRPCContext } from "@trpc/tanstack-react-query";
+import { type ReactNode, useState } from "react";
+import type { AppRouter } from "../../server/router.ts";
+import { createStore } from "../../ui/store.ts";
+
+export type Inputs = inferRouterInputs<AppRouter>;
+export type Outputs = inferRouterOutputs<AppRouter>;
+
+const context = createTRPCContext<AppRouter>();
+export const { useTRPC, useTRPCClient } = context;
+
+// True at the start, so that a page load does not begin with a warning.
+const connected = createStore(true);
+export const useConnected = connected.useValue;
+
+/** Whether the server said no, as opposed to the link failing or the server having a fault. */
+export const wasRefused = (error: unknown): boolean =>
+  isTRPCClientError<AppRouter>(error) && (error.data?.httpStatus ?? 500) < 500;
+
+/** A browser waits up to a minute for a dead peer to confirm a close, and tRPC reconnects only on the event. */
+const promptlyClosing = () =>
+  class extends WebSocket {
+    override close(code?: number) {
+      super.close(code);
+      this.dispatchEvent(new CloseEvent("close"));
+    }
+  };
+
+function connect() {
+  const socket = createWSClient({
+    url: `${location.origin.replace("http", "ws")}/api/trpc`,
+    WebSocket: promptlyClosing(),
+    retryDelayMs: (attempt) => Math.min(200 * 2 ** attempt, 3000) * (0.5 + Math.random() / 2),
+    keepAlive: { enabled: true, intervalMs: 5000, pongTimeoutMs: 8000 },
+  });
+  socket.connectionState.subscribe({ next: ({ error }) => connected.set(error === null) });
+  return {
+    trpcClient: createTRPCClient<AppRouter>({ links: [wsLink({ client: socket })] }),
+    // Answers stay fresh until the `changes` subscription says otherwise. The socket holds requests while it is down,
+    // and the browser's own idea of being offline says nothing about a server on this machine.
+    queryClient: new QueryClient({
+      defaultOptions: {
+        queries: { staleTime: 30_000, networkMode: "always", retry: (count, error) => count < 2 && !wasRefused(error) },
+        mutations: { networkMode: "always" },
+      },
+    }),
+  };
+}
+
+export function ApiProvider({ children }: { children: ReactNode }) {
+  const [clients] = useState(connect);
+  return (
+    <QueryClientProvider client={clients.queryClient}>
+      <context.TRPCProvider {...clients}>{children}</context.TRPCProvider>
+    </QueryClientProvider>
+  );
+}

@@ -1,0 +1,62 @@
+import clsx from "clsx";
+import { type ComponentProps, type ReactNode, useId } from "react";
+
+// 16px on a phone, where Safari zooms in on any smaller field.
+export const controlClass =
+  "rounded-md border border-muted/40 bg-canvas px-2.5 text-base focus-visible:-outline-offset-1 disabled:opacity-60 sm:text-sm";
+
+type Labelled = { label: string; hint?: ReactNode };
+type Ties = { id: string; "aria-describedby"?: string };
+
+function Frame({ label, hint, children }: Labelled & { children(ties: Ties): ReactNode }) {
+  const id = useId();
+  return (
+    <div className="flex min-w-0 flex-col gap-1.5">
+      <label htmlFor={id} className="font-medium">
+        {label}
+      </label>
+      {children({ id, "aria-describedby": hint ? `${id}-hint` : undefined })}
+      {hint && (
+        <p id={`${id}-hint`} className="text-xs text-muted">
+          {hint}
+        </p>
+      )}
+    </div>
+  );
+}
+
+export function Field({ label, hint, className, ...props }: Labelled & ComponentProps<"input">) {
+  return (
+    <Frame label={label} hint={hint}>
+      {(ties) => <input autoComplete="off" className={clsx(controlClass, "h-9", className)} {...ties} {...props} />}
+    </Frame>
+  );
+}
+
+export function TextAreaField({ label, hint, className, ...props }: Labelled & ComponentProps<"textarea">) {
+  return (
+    <Frame label={label} hint={hint}>
+      {(ties) => <textarea rows={4} className={clsx(controlClass, "py-2", className)} {...ties} {...props} />}
+    </Frame>
+  );
+}
+
+export function SelectField({ label, hint, className, ...props }: Labelled & ComponentProps<"select">) {
+  return (
+    <Frame label={label} hint={hint}>
+      {(ties) => <select className={clsx(controlClass, "h-9", className)} {...ties} {...props} />}
+    </Frame>
+  );
+}
+
+export function Checkbox({ label, hint, ...props }: Labelled & ComponentProps<"input">) {
+  return (
+    <label className="flex min-h-6 items-start gap-2">
+      <input type="checkbox" className="mt-0.5 size-4 shrink-0" {...props} />
+      <span>
+        {label}
+        {hint && <span className="block text-xs text-muted">{hint}</span>}
+      </span>
+    </label>
+  );
+}

@@ -1,0 +1,47 @@
+import { CircleAlert, LoaderCircle } from "lucide-react";
+import type { ReactNode } from "react";
+import { Button } from "./button.tsx";
+
+type EmptyProps = { title: string; icon?: ReactNode; action?: ReactNode; children?: ReactNode };
+
+/** Its children say what to do next. */
+export function Empty({ title, icon, action, children }: EmptyProps) {
+  return (
+    <div className="m-auto flex max-w-md flex-col items-center gap-1.5 p-6 text-center">
+      {icon && <div className="mb-2 rounded-xl border bg-surface p-3 text-muted *:size-5">{icon}</div>}
+      <p className="font-semibold">{title}</p>
+      <div className="text-muted wrap-anywhere">{children}</div>
+      {action && <div className="mt-3 flex flex-wrap justify-center gap-2">{action}</div>}
+    </div>
+  );
+}
+
+/** It shows only after a moment, so that a quick answer never flickers. */
+export function Loading({ children = "Loading…" }: { children?: ReactNode }) {
+  return (
+    <div role="status" className="m-auto flex animate-appear items-center gap-2 p-6 text-muted">
+      <LoaderCircle className="motion-safe:animate-spin" />
+      {children}
+    </div>
+  );
+}
+
+type FailedProps = { error: { message: string }; title?: string; retry?(): void };
+
+export function Failed({ error, title = "This could not be loaded", retry }: FailedProps) {
+  return (
+    <div role="alert" className="m-auto">
+      <Empty title={title} icon={<CircleAlert />} action={retry && <Button onClick={() => retry()}>Try again</Button>}>
+        {error.message}
+      </Empty>
+    </div>
+  );
+}
+
+type Query<Data> = { data: Data | undefined; error: { message: string } | null; refetch(): unknown };
+
+/** Shows a query's data once it is there, and its wait or failure until then. */
+export function Loaded<Data>({ query, children }: { query: Query<Data>; children(data: Data): ReactNode }) {
+  if (query.data !== undefined) return children(query.data);
+  return query.error ? <Failed error={query.error} retry={query.refetch} /> : <Loading />;
+}
