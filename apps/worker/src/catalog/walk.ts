@@ -8,6 +8,14 @@ export type Place = { path: string; real: string };
 
 export type FoundFile = Place & { stats: BigIntStats };
 
+type Search = {
+  wanted: (path: string) => boolean;
+  /** Where on disk the files and links lie that are already listed or reported. */
+  settled: Set<string>;
+  /** Each link to a folder is followed once, so a web of them cannot multiply the work. */
+  followed: Set<string>;
+};
+
 const entriesAtMost = 10 * limits.files;
 const neverEntered = new Set([".git", "node_modules"]);
 
@@ -40,11 +48,11 @@ export class Walk {
 
   /** The wanted files under the folders, earlier folders first. What links make reachable twice is listed once. */
   async files(folders: readonly string[], wanted: (path: string) => boolean): Promise<FoundFile[]> {
-    const entered = new Set<string>();
+    const search: Search = { wanted, settled: new Set(), followed: new Set() };
     const files = new Map<string, FoundFile>();
     for (const folder of folders) {
-      for (const file of await this.#under(folder, wanted, entered)) {
-        // A link under another name is a second command; under the same name it is the same one.
+      for (const file of await this.#under(folder, search)) {
+        // A link to a file is a second command under another name, and the same one under the same name.
         const key = `${file.path.slice(folder.length)}\0${file.real}`;
         if (!files.has(key) && this.#readable(file)) files.set(key, file);
       }
@@ -69,33 +77,40 @@ export class Walk {
     }
   }
 
-  async #under(folder: string, wanted: (path: string) => boolean, entered: Set<string>): Promise<FoundFile[]> {
+  async #under(folder: string, { wanted, settled, followed }: Search): Promise<FoundFile[]> {
     const files: FoundFile[] = [];
     // Links wait until the real folders are done, so that a folder is listed under its own name.
     const links: (Place & { trail: string[] })[] = [{ path: folder, real: join(this.#root, folder), trail: [] }];
 
     const enter = async (parent: Place, above: string[]): Promise<void> => {
-      if (entered.has(parent.real)) return;
-      entered.add(parent.real);
       const trail = [...above, parent.real];
-      const here: Promise<FoundFile | undefined>[] = [];
+      const here: Place[] = [];
       for (const entry of await this.#list(parent)) {
         const place = { path: `${parent.path}/${entry.name}`, real: `${parent.real}/${entry.name}` };
         if (entry.isSymbolicLink()) links.push({ ...place, trail });
         else if (entry.isDirectory()) await enter(place, trail);
-        else if (wanted(place.path)) here.push(this.#stat(place));
+        else if (wanted(place.path) && !settled.has(place.real)) here.push(place);
       }
-      for (const file of await Promise.all(here)) if (file) files.push(file);
+      for (const { real } of here) settled.add(real);
+      for (const file of await Promise.all(here.map((place) => this.#stat(place)))) if (file) files.push(file);
     };
 
     for (const { path, real, trail } of links) {
+      if (settled.has(real)) continue;
       const target = await this.#resolve(path, real);
-      if (!target) continue;
-      if (!target.stats.isDirectory()) {
-        if (wanted(path)) files.push(target);
+      if (!target) {
+        settled.add(real);
+      } else if (!target.stats.isDirectory()) {
+        if (!wanted(path)) continue;
+        settled.add(real);
+        files.push(target);
       } else if (target.real !== real && [real, ...trail].some((passed) => holds(target.real, passed))) {
+        settled.add(real);
         this.skip(path, "it is a link to a folder that holds it, which makes a cycle. Remove the link.");
-      } else await enter(target, trail);
+      } else if (!followed.has(real)) {
+        followed.add(real);
+        await enter(target, trail);
+      }
     }
     return files.sort((a, b) => (a.path < b.path ? -1 : 1));
   }

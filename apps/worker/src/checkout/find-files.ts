@@ -60,6 +60,7 @@ export async function matchFiles(dir: string, typed: string): Promise<string[]> 
   if (!existsSync(dir)) return [];
   const query = typed.toLowerCase().replace(/^\.\//, "");
   const files = await listings.forceFetch(dir);
+  if (query === "") return files.slice(0, shown).map(({ path }) => path);
   const found = new Set<string>();
   for (const matches of matchers) {
     for (const file of files) {
