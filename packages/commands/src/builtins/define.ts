@@ -3,7 +3,7 @@ import type { Role } from "../roles.ts";
 export type CommandClass = "local" | "server" | "orchestration";
 
 /** One value that an argument can take. */
-export type Choice = { value: string; description?: string };
+export type Choice = { value: string; description?: string; role?: Role };
 
 /** What the space knows that arguments can name. */
 export type Known = { agents: readonly string[]; models: readonly string[]; commands: () => Choice[] };

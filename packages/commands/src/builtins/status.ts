@@ -25,7 +25,7 @@ export const model = defineCommand({
   parse: (name): { name?: string } => (name ? { name } : {}),
   roleFor: ({ name }) => (name ? "member" : "viewer"),
   describe: ({ name }) => (name ? `switches to ${clip(name)}` : "shows the model"),
-  complete: firstWord(({ models }) => models.map((value) => ({ value }))),
+  complete: firstWord(({ models }) => models.map((value) => ({ value, role: "member" }))),
 });
 
 export const config = defineCommand({

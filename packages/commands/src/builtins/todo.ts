@@ -4,14 +4,14 @@ import { BadArgument, defineCommand, firstWord } from "./define.ts";
 const item = "an item's number or a piece of its text";
 
 const subcommands = [
-  { value: "append", description: "Add an item", needs: "the item's text" },
-  { value: "start", description: "Mark an item as in progress", needs: item },
-  { value: "done", description: "Mark an item as done", needs: item },
-  { value: "drop", description: "Remove an item", needs: item },
-  { value: "edit", description: "Edit the list" },
-  { value: "copy", description: "Copy the list as a markdown checklist" },
-  { value: "export", description: "Download the list as a markdown checklist" },
-  { value: "import", description: "Read a markdown checklist" },
+  { value: "append", role: "member", description: "Add an item", needs: "the item's text" },
+  { value: "start", role: "member", description: "Mark an item as in progress", needs: item },
+  { value: "done", role: "member", description: "Mark an item as done", needs: item },
+  { value: "drop", role: "member", description: "Remove an item", needs: item },
+  { value: "edit", role: "member", description: "Edit the list" },
+  { value: "copy", role: "viewer", description: "Copy the list as a markdown checklist" },
+  { value: "export", role: "viewer", description: "Download the list as a markdown checklist" },
+  { value: "import", role: "member", description: "Read a markdown checklist" },
 ] as const;
 
 export type TodoAction = "open" | (typeof subcommands)[number]["value"];
@@ -42,7 +42,7 @@ export const todo = defineCommand({
   usage: "[append|start|done|drop|edit|copy|export|import] [item]",
   summary: "Open or change the shared todo list",
   parse: parseTodo,
-  roleFor: ({ action }) => (action === "open" || action === "copy" || action === "export" ? "viewer" : "member"),
+  roleFor: ({ action }) => subcommands.find(({ value }) => value === action)?.role ?? "viewer",
   describe: ({ action, text }) => (action === "open" ? "opens the list" : dotted(action, clip(text))),
   complete: firstWord(() => subcommands),
 });

@@ -57,3 +57,5 @@ export type Entry = {
 
 /** Plain JSON. Never change one: its index is cached by identity. */
 export type Catalog = { entries: Entry[]; offered?: readonly BuiltinName[] };
+
+export type Origin = Pick<Entry, "source" | "plugin">;

@@ -1,0 +1,38 @@
+import type { Builtin } from "../builtins/registry.ts";
+import type { Line } from "../line/types.ts";
+import { fold } from "../text/words.ts";
+import type { Catalog, Entry } from "./types.ts";
+
+/** Derives something from a catalog once, so that a catalog can stay plain JSON. */
+export function perCatalog<T>(derive: (catalog: Catalog) => T): (catalog: Catalog) => T {
+  const cache = new WeakMap<Catalog, T>();
+  return (catalog) => {
+    const value = cache.get(catalog) ?? derive(catalog);
+    cache.set(catalog, value);
+    return value;
+  };
+}
+
+const entriesByCall = perCatalog(
+  ({ entries }) => new Map(entries.flatMap((entry) => entry.calls.map((call) => [fold(call), entry] as const))),
+);
+
+export function entryCalled(catalog: Catalog, name: string): Entry | undefined {
+  return entriesByCall(catalog).get(fold(name));
+}
+
+/** The entry behind a parsed file, skill, plugin, exec or mcp line. */
+export function findEntry(catalog: Catalog, line: Line): Entry | undefined {
+  if (!("argText" in line)) return undefined;
+  const entry = entryCalled(catalog, line.type === "skill" ? `skill:${line.name}` : line.name);
+  return entry?.kind === line.type ? entry : undefined;
+}
+
+export function isOffered({ offered }: Catalog, { name }: Builtin): boolean {
+  return offered?.includes(name) ?? true;
+}
+
+/** The slim form for the browser. Lines parse, complete and preview on it as they do on the whole. */
+export function withoutBodies(catalog: Catalog): Catalog {
+  return { ...catalog, entries: catalog.entries.map(({ body: _body, command: _command, ...entry }) => entry) };
+}

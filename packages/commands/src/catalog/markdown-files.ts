@@ -1,0 +1,55 @@
+import { limits, type Report, readLines, reportTo } from "../text/saved-text.ts";
+import { clip } from "../text/words.ts";
+import { listOf, readFrontmatter, textOf } from "./frontmatter.ts";
+import { nameFault } from "./names.ts";
+import { type Layout, locate } from "./paths.ts";
+import type { Entry, Origin, Problem, SourceFile } from "./types.ts";
+
+/** The command files and skills of one source, the winner of any clash first. */
+export function readFiles(files: readonly SourceFile[], layout: Layout, origin: Origin, problems: Problem[]): Entry[] {
+  const found = files
+    .flatMap((file) => {
+      const place = locate(file.path, layout);
+      return place ? [{ ...file, ...place, depth: place.kind === "skill" ? file.path.split("/").length : 0 }] : [];
+    })
+    .sort((a, b) => a.rank - b.rank || a.depth - b.depth || Number(a.path > b.path) - Number(a.path < b.path));
+
+  const over = found[limits.files];
+  if (over) {
+    const message = `There are ${found.length} command and skill files, and the limit is 10,000. This one and those after it were not read. Remove some.`;
+    problems.push({ path: over.path, message });
+  }
+
+  return found.slice(0, limits.files).flatMap(({ path, text, kind, name: own }): Entry[] => {
+    const name = origin.plugin ? `${origin.plugin}:${own}` : own;
+    const report = reportTo(problems, path, `/${kind === "skill" ? "skill:" : ""}${clip(name)}: `);
+    const fault = nameFault(name);
+    if (fault) report(fault);
+    const content = fault ? undefined : readContent(text, report);
+    if (!content) return [];
+    return [{ name, kind: kind === "file" && origin.plugin ? "plugin" : kind, ...origin, calls: [], path, ...content }];
+  });
+}
+
+function readContent(text: string, report: Report) {
+  const lines = readLines(text, report);
+  const parts = lines && readFrontmatter(lines, report);
+  if (!parts) return undefined;
+  const { fields } = parts;
+  const start = parts.body.findIndex((line) => line.trim());
+  const body = parts.body.slice(start).join("\n").trimEnd();
+  if (!body) report("The file holds no prompt. Write one below any frontmatter.", lines.length);
+
+  const firstLine = parts.body.find((line) => /[\p{L}\p{N}]/u.test(line))?.replace(/^\s*#+\s/, "") ?? "";
+  const description = clip(textOf(fields.get("description")), 1024) || clip(firstLine, 300);
+  const argumentHint = clip(textOf(fields.get("argument-hint")), 300);
+  const allowedTools = listOf(fields.get("allowed-tools")).slice(0, 100);
+  const model = clip(textOf(fields.get("model")).replace(/\s#.*/, ""), 100);
+  return {
+    description: description.normalize("NFC"),
+    ...(argumentHint && { argumentHint: argumentHint.normalize("NFC") }),
+    ...(allowedTools.length > 0 && { allowedTools: allowedTools.map((tool) => clip(tool, 200)) }),
+    ...(model && { model }),
+    body,
+  };
+}

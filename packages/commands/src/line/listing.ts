@@ -1,0 +1,59 @@
+import type { CommandClass } from "../builtins/define.ts";
+import { type Builtin, builtins } from "../builtins/registry.ts";
+import { isOffered, perCatalog } from "../catalog/lookup.ts";
+import type { Catalog, Entry, EntrySource } from "../catalog/types.ts";
+import type { Role } from "../roles.ts";
+import { fold } from "../text/words.ts";
+import { resolve } from "./resolve.ts";
+
+/** A built-in or an entry, as autocomplete and `/help` show it. */
+export type Listed = {
+  names: readonly string[];
+  /** The names, folded. */
+  keys: readonly string[];
+  hint: string;
+  description: string;
+  source: EntrySource | "builtin";
+  runs: CommandClass;
+  role: Role;
+  entry?: Entry;
+};
+
+export function classOf({ kind }: Entry): CommandClass {
+  return kind === "exec" ? "local" : "orchestration";
+}
+
+export function listBuiltin({ name, aliases = [], usage, summary, runs, role }: Builtin): Listed {
+  const names = [name, ...aliases];
+  return { names, keys: names, hint: usage, description: summary, source: "builtin", runs, role };
+}
+
+const skillCommand: Listed = {
+  names: ["skill"],
+  keys: ["skill"],
+  hint: "<name> [arguments]",
+  description: "Apply a skill",
+  source: "builtin",
+  runs: "orchestration",
+  role: "member",
+};
+
+/** Everything that can be called here, built-ins first. An alias that leads nowhere is left to the check-up. */
+export const listCommands = perCatalog((catalog): Listed[] => [
+  ...builtins.filter((builtin) => isOffered(catalog, builtin)).map(listBuiltin),
+  ...(catalog.entries.some(({ kind }) => kind === "skill") ? [skillCommand] : []),
+  ...catalog.entries.flatMap((entry): Listed[] => {
+    const access = entry.calls.length > 0 && accessOf(entry, catalog);
+    if (!access) return [];
+    const { calls: names, argumentHint: hint = "", description, source } = entry;
+    return [{ names, keys: names.map(fold), hint, description, source, runs: access.runs, role: access.role, entry }];
+  }),
+]);
+
+function accessOf(entry: Entry, catalog: Catalog): Pick<Listed, "runs" | "role"> | undefined {
+  if (entry.kind !== "alias") return { runs: classOf(entry), role: "member" };
+  const found = resolve({ name: entry.name, argText: "" }, catalog);
+  if (found.type === "miss") return undefined;
+  if (found.type === "entry") return accessOf(found.entry, catalog);
+  return found.type === "builtin" ? found.builtin : skillCommand;
+}
