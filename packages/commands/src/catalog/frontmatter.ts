@@ -14,9 +14,15 @@ const rule = /^-{3,}\s*$/;
 export function readFrontmatter(lines: string[], report: Report): { fields: Fields; body: string[] } | undefined {
   const fields: Fields = new Map();
   const open = lines.findIndex((line) => line.trim());
-  const first = lines.find((line, index) => index > open && !isBlankOrComment(line)) ?? "";
-  // Above prose, the dashes are a horizontal rule.
-  if (!rule.test(lines[open]?.trim() ?? "") || !(field.test(first) || rule.test(first))) return { fields, body: lines };
+  const start = lines.findIndex((line, index) => index > open && !isBlankOrComment(line));
+  const first = lines[start] ?? "";
+  const firstField = lines.find(
+    (line, index) => index >= start && (field.test(line) || rule.test(line) || !line.trim()),
+  );
+  // Above a paragraph of prose, the dashes are a horizontal rule.
+  const opens = start > 0 && rule.test(lines[open]?.trim() ?? "") && (rule.test(first) || field.test(firstField ?? ""));
+  if (!opens) return { fields, body: lines };
+  if (firstField !== first) report("This line of the frontmatter is not a field. Write it as key: value.", start + 1);
 
   const margin = indentOf(first);
   let current: string[] = [];

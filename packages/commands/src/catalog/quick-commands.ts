@@ -8,7 +8,8 @@ import { type Block, pairsOf, parseBlock, splitBlocks, stringOf } from "./yaml-b
 
 type QuickCommands = { yaml: string; entries: Entry[]; problems: Problem[] };
 type Written = { pair: Pair; lineOf: (node: unknown) => number };
-type Anchors = Map<string, unknown>;
+/** `chars` counts the field text read so far, which anchors can repeat far past the size of the file. */
+type Reading = { anchors: Map<string, unknown>; chars: number };
 
 const knownFields = ["type", "command", "target", "description", "host"];
 
@@ -22,7 +23,7 @@ export function readQuickCommands(text: string, origin: Origin = { source: "quic
   const report = reportTo(problems, path);
   const { sections, yaml } = findSections(text, report);
   const entries = new Map<string, Entry>();
-  const anchors: Anchors = new Map();
+  const reading: Reading = { anchors: new Map(), chars: 0 };
 
   for (const written of writtenEntries(sections, report)) {
     const own = withoutCurlyQuotes(stringOf(written.pair.key))
@@ -31,10 +32,14 @@ export function readQuickCommands(text: string, origin: Origin = { source: "quic
     const name = origin.plugin ? `${origin.plugin}:${own}` : own;
     const line = written.lineOf(written.pair.key);
     const complain: Report = (message, at = line) => report(`/${clip(name)}: ${message}`, at);
+    if (reading.chars > limits.fileBytes) {
+      complain("With their anchors written out, the entries pass the limit of 1 MB here. Remove some.");
+      break;
+    }
     const earlier = entries.get(fold(name));
     const fault = earlier ? `Line ${earlier.line} has this name already. Rename or remove one.` : nameFault(own);
     if (fault) complain(fault);
-    const fields = fault ? undefined : readFields(written, anchors, complain);
+    const fields = fault ? undefined : readFields(written, reading, complain);
     const action = fields && readAction(fields, origin, complain);
     if (!action) continue;
     if (isReserved(name)) complain("This is the name of a built-in command, which always wins. Rename the entry.");
@@ -70,7 +75,8 @@ function isEmptyKey(line: string): boolean {
   return /^[^:]*:\s*(?:#.*)?$/s.test(line);
 }
 
-function readFields({ pair, lineOf }: Written, anchors: Anchors, complain: Report): Map<string, string> | undefined {
+function readFields({ pair, lineOf }: Written, reading: Reading, complain: Report): Map<string, string> | undefined {
+  const { anchors } = reading;
   const follow = (node: unknown) => {
     if (isNode(node) && node.anchor) anchors.set(node.anchor, node);
     return isAlias(node) ? anchors.get(node.source) : node;
@@ -80,13 +86,14 @@ function readFields({ pair, lineOf }: Written, anchors: Anchors, complain: Repor
     complain("An entry needs a type (exec or alias) indented under it. A prompt belongs in a command file or skill.");
     return undefined;
   }
-  const own = entry.items.slice(0, 100);
+  const own = entry.items;
   const merged = own.find(({ key }) => stringOf(key) === "<<");
   const inherited = pairsOf(follow(merged?.value)).slice(0, knownFields.length);
   const fields = new Map<string, string>();
   for (const item of [...inherited, ...own.filter((item) => item !== merged)]) {
     const key = stringOf(item.key);
     const value = follow(item.value);
+    reading.chars += key.length + stringOf(value).length + 1;
     const line = isAlias(pair.value) || inherited.includes(item) ? undefined : lineOf(item.key);
     if (knownFields.includes(fold(key)) && !isMap(value)) {
       fields.set(fold(key), withoutCurlyQuotes(stringOf(value)));
@@ -110,6 +117,7 @@ function readAction(fields: Map<string, string>, { source }: Origin, complain: R
   if (type === "alias") {
     const written = fields.get("target")?.replace(/^[/／]/, "");
     if (!written) return refuse("An alias needs a target. Add one, such as target: /loop 3.");
+    if (written.length > 4000) return refuse("The target is over 4,000 characters. Move the text to a command file.");
     const target = `/${written}`;
     return { kind: "alias", description: description || `Alias for ${clip(target, 200)}`, target };
   }

@@ -1,0 +1,36 @@
+import { expect, test } from "vitest";
+import sources from "../../fixtures/sources.json";
+import { builtins, checkUp, commandReference, helpText, readCatalog } from "../index.ts";
+
+const { catalog, problems } = readCatalog(sources);
+
+test("help lists what a role can use, by source and class", () => {
+  expect(helpText(catalog, "member")).toMatch(/### Repository · orchestration\n[^#]*`\/review` · Review a change/);
+  expect(helpText(catalog, "viewer")).toContain("`/export`");
+  expect(helpText(catalog, "viewer")).not.toMatch(/\/review|\/loop|\/greet/);
+  expect(helpText(readCatalog({ offered: ["help"] }).catalog, "owner")).not.toContain("/plan");
+});
+
+test("help explains one command, or names the nearest", () => {
+  expect(helpText(catalog, "viewer", "Compress")).toContain("Least role: member (yours is viewer)");
+  expect(helpText(catalog, "member", "compcat")).toContain("Did you mean `/compact`?");
+});
+
+test("the check-up gives problems with file and line, and what shadows what", () => {
+  const page = checkUp(catalog, problems);
+  expect(page).toMatch(/`quick_commands.yaml:\d+` · \/summarise: .*command file or skill/);
+  expect(page).toContain("`.claude/commands/deploy.md` · shadowed by `.agents/commands/deploy.md`");
+  expect(page).toContain("shadowed by `the built-in /plan` · call it as `/skill:plan`");
+});
+
+test("text from a repository stays text", () => {
+  const text = "---\ndescription: <b> ![x](y) https://example.com\nargument-hint: `a`\n---\nGo.";
+  const odd = readCatalog({ files: [{ path: ".agents/commands/x.md", text }] }).catalog;
+  expect(helpText(odd, "member")).toContain("`` /x `a` `` · \\<b\\> !\\[x\\](y) `https://example.com`");
+  expect(checkUp(odd, [{ path: "a\n# b", message: "<i>\n# c" }])).toContain("- `a # b` · \\<i\\> # c");
+});
+
+test("the reference has a row of four cells for every built-in", () => {
+  const rows = commandReference().trim().split("\n").slice(2);
+  expect(rows.map((row) => row.split(/(?<!\\)\|/).length - 2)).toEqual(builtins.map(() => 4));
+});
