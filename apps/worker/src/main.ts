@@ -2,6 +2,7 @@ import { startBus } from "@wheelhouse/core/events/bus";
 import { logFailure } from "@wheelhouse/core/log";
 import { answerHostRequests } from "@wheelhouse/core/queues/host-requests";
 import { checkoutHandlers } from "./checkout/handlers.ts";
+import { abandonAll } from "./leases/busy.ts";
 import { startDispatcher } from "./leases/dispatcher.ts";
 import { host, startHeartbeat } from "./leases/heartbeat.ts";
 import { serveConversation } from "./runs/serve.ts";
@@ -10,14 +11,13 @@ import { sandboxWorks } from "./sandbox/probe.ts";
 process.on("unhandledRejection", logFailure("Unhandled rejection"));
 
 const [sandboxed] = await Promise.all([sandboxWorks(), startBus()]);
+const stopHeartbeat = await startHeartbeat(sandboxed, abandonAll);
 const requests = answerHostRequests(host, [...checkoutHandlers]);
-let dispatcher: ReturnType<typeof startDispatcher> | undefined;
-const stopHeartbeat = await startHeartbeat(sandboxed, () => dispatcher?.abandonAll());
-dispatcher = startDispatcher(serveConversation);
+const stopDispatcher = startDispatcher(serveConversation);
 
 async function shutDown() {
   setTimeout(() => process.exit(0), 3000);
-  await Promise.allSettled([dispatcher?.stop(), requests.close()]);
+  await Promise.allSettled([stopDispatcher(), requests.close()]);
   await stopHeartbeat().finally(() => process.exit(0));
 }
 

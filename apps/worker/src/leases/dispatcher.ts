@@ -1,30 +1,27 @@
 import { runsQueue } from "@wheelhouse/core/conversation/wake";
 import { log } from "@wheelhouse/core/log";
 import { sql } from "@wheelhouse/db";
+import { abandonAll, busy, type Work } from "./busy.ts";
 import { host, processId } from "./heartbeat.ts";
 import { isClaimable, Lease } from "./lease.ts";
 
 const slots = 1000;
 const reconcileMs = 1000;
 
-type Busy = { lease?: Lease | null; wokenAgain: boolean };
-
 /** Turns wake-ups into leases, and repeats the wake-ups that were lost. */
 export function startDispatcher(serve: (lease: Lease) => Promise<void>) {
-  const busy = new Map<string, Busy>();
-
   async function attend({ conversationId }: { conversationId: string }) {
     const already = busy.get(conversationId);
     if (already) {
       already.wokenAgain = true;
       return;
     }
-    const work: Busy = { wokenAgain: true };
+    const work: Work = { wokenAgain: true };
     busy.set(conversationId, work);
     try {
       while (work.wokenAgain) {
         work.wokenAgain = false;
-        work.lease = await Lease.claim(conversationId);
+        work.lease = await Lease.claim(conversationId, "serve");
         if (work.lease) await serve(work.lease);
       }
     } finally {
@@ -52,17 +49,10 @@ export function startDispatcher(serve: (lease: Lease) => Promise<void>) {
   const timer = setInterval(tick, reconcileMs);
   void tick();
 
-  function abandonAll() {
-    for (const { lease } of busy.values()) lease?.abandon();
-  }
-
-  return {
-    abandonAll,
-    async stop() {
-      clearInterval(timer);
-      const closed = worker.close();
-      abandonAll();
-      await closed;
-    },
+  return async function stop() {
+    clearInterval(timer);
+    const closed = worker.close();
+    abandonAll();
+    await closed;
   };
 }

@@ -14,6 +14,9 @@ import { processId } from "./heartbeat.ts";
 export const isClaimable = `(c."leaseHolder" IS NULL OR c."leaseHolder" = $1 OR NOT EXISTS (
   SELECT FROM "WorkerProcess" w WHERE w.id = c."leaseHolder" AND w."aliveTo" > now()))`;
 
+/** `serve` is for a conversation that has work due, and `errand` for one that has none. */
+type Purpose = "serve" | "errand";
+
 /** The right to run a conversation and write its checkout. Every write checks the fence, so a stale holder fails. */
 export class Lease {
   /** As of the last change. */
@@ -22,20 +25,24 @@ export class Lease {
   /** Aborts when the lease is lost or given up; a release leaves it alone. */
   readonly signal = this.loss.signal;
 
-  private constructor(conversation: Conversation) {
+  private readonly purpose: Purpose;
+
+  private constructor(conversation: Conversation, purpose: Purpose) {
     this.conversation = conversation;
+    this.purpose = purpose;
   }
 
-  /** Null unless the conversation is due and free. The caller makes sure that this process does not hold it already. */
-  static async claim(conversationId: string): Promise<Lease | null> {
+  /** Null unless the conversation is free. The caller makes sure that this process does not hold it already. */
+  static async claim(conversationId: string, purpose: Purpose): Promise<Lease | null> {
     // It need not wait for the disk: a claim that is lost in a crash fails its first change.
     const [row] = await sql<ConversationRow>(
       `UPDATE "Conversation" c SET "leaseHolder" = $1, fence = fence + 1
-       WHERE id = $2 AND "dueAt" <= $3 AND ${isClaimable} AND set_config('synchronous_commit', 'off', true) = 'off'
+       WHERE id = $2 AND coalesce("dueAt" <= $3, false) = $4 AND ${isClaimable}
+         AND set_config('synchronous_commit', 'off', true) = 'off'
        RETURNING ${conversationColumns}`,
-      [processId, conversationId, new Date()],
+      [processId, conversationId, new Date(), purpose === "serve"],
     );
-    return row ? new Lease(toConversation(row)) : null;
+    return row ? new Lease(toConversation(row), purpose) : null;
   }
 
   get held(): boolean {
@@ -47,14 +54,14 @@ export class Lease {
     this.loss.abort();
   }
 
-  /** A change that leaves nothing due also releases the lease, so that no message can slip in between the two. */
+  /** In serving, a change that leaves nothing due also releases the lease, so no message slips in between the two. */
   async change<T>(change: (draft: Draft) => T | Promise<T>): Promise<T> {
     const { id, fence } = this.conversation;
     const [result, changed] = await changeConversation(id, async (draft) => {
       if (draft.fence !== fence || draft.leaseHolder !== processId) this.abandon();
       this.signal.throwIfAborted();
       const result = await change(draft);
-      if ((dueAt(draft.state) ?? Infinity) > Date.now()) draft.leaseHolder = null;
+      if (this.purpose === "serve" && (dueAt(draft.state) ?? Infinity) > Date.now()) draft.leaseHolder = null;
       return [result, draft] as const;
     });
     this.conversation = changed;

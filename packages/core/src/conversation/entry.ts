@@ -3,8 +3,11 @@ import type { ReplyPart, Usage } from "../models/types.ts";
 /** A person or an agent, under the name that they had at the time. */
 export type Named = { id: string; name: string };
 
+export const imageTypes = ["image/png", "image/jpeg", "image/webp", "image/gif"] as const;
+export type ImageType = (typeof imageTypes)[number];
+
 /** A blob of the space. An image has been scaled to what every provider takes. */
-export type Image = { hash: string; name: string; mediaType: string; width: number; height: number };
+export type Image = { hash: string; name: string; mediaType: ImageType; width: number; height: number };
 
 export type Attachment = ({ kind: "image" } & Image) | { kind: "file"; hash: string; name: string; bytes: number };
 

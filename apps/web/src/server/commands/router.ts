@@ -1,8 +1,8 @@
 import { expandLine, parseLine, withoutBodies } from "@wheelhouse/commands";
+import { imageTypes } from "@wheelhouse/core/conversation/entry";
 import { limits } from "@wheelhouse/core/limits";
 import { listModels } from "@wheelhouse/core/models/catalogue";
 import { z } from "zod";
-import { imageTypes } from "../http/blobs.ts";
 import { conversationProcedure, id, router } from "../trpc.ts";
 import { catalogFor } from "./catalog.ts";
 import { submitLine } from "./submit.ts";

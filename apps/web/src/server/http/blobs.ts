@@ -2,14 +2,13 @@ import type { IncomingMessage, ServerResponse } from "node:http";
 import { buffer } from "node:stream/consumers";
 import { saveImage } from "@wheelhouse/core/blobs/images";
 import { loadBlob, saveBlob } from "@wheelhouse/core/blobs/store";
-import type { Attachment } from "@wheelhouse/core/conversation/entry";
+import { type Attachment, imageTypes } from "@wheelhouse/core/conversation/entry";
 import { limits } from "@wheelhouse/core/limits";
 import { Refusal } from "@wheelhouse/core/refusal";
 import { oneLine } from "@wheelhouse/core/text";
 import { enterSpace } from "../access.ts";
 import { authenticate } from "../auth/authenticate.ts";
 
-export const imageTypes = ["image/png", "image/jpeg", "image/webp", "image/gif"] as const;
 const isImageType = (type: string | null | undefined): type is string => imageTypes.some((each) => each === type);
 
 /** `POST /api/spaces/:id/attachments?name=`, with the file as the body. Answers with what a message then carries. */
