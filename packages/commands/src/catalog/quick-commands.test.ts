@@ -6,6 +6,7 @@ const clean = 'quick_commands:\n  café:\n    type: exec\n    command: "df -h"\n
 test.each([
   ["a byte order mark and CRLF", `\ufeff${clean.replaceAll("\n", "\r\n")}`],
   ["tabs", clean.replaceAll("  ", "\t")],
+  ["a tab for every four spaces", clean.replaceAll("    ", "\t")],
   ["no-break spaces", clean.replaceAll("  ", "\u00a0\u00a0")],
   ["capitals", clean.replace("quick_commands", "Quick_Commands").replace("type: exec", "Type: EXEC")],
   ["curly quotes", clean.replace('"df -h"', "“df -h”")],

@@ -58,7 +58,7 @@ function* writtenEntries(sections: Block[], report: Report): Generator<Written> 
       const label = `"${clip(block.key)}"`;
       if ("error" in parsed) {
         const remedy =
-          "Line up each entry with its neighbours, indent its fields alike, and quote any value with punctuation.";
+          "Line up each entry with its neighbours, indent with spaces only, and quote any value with punctuation.";
         report(`${label} is not valid YAML: ${clip(parsed.error, 120)}. ${remedy}`, parsed.line);
         continue;
       }

@@ -10,7 +10,7 @@ const entryType = /\btype["']?:\s*["']?(?:exec|alias)\b/i;
 export function findSections(text: string, report: Report): { sections: Block[]; yaml: string } {
   // Tabs and no-break spaces are never valid as YAML indentation, so reading them as spaces changes no valid file.
   const saved = (readLines(text, report) ?? []).map((line) =>
-    line.replace(/^(?:\t+|[ \u00a0]+)/, (indent) => " ".repeat(indent.length * (indent.startsWith("\t") ? 2 : 1))),
+    line.replace(/^(?:\t+|[ \u00a0]+)/, (indent) => " ".repeat(indent.length * (indent.startsWith("\t") ? 4 : 1))),
   );
   const lines = fromJson(saved) ?? saved;
   const blocks = splitBlocks(lines, 1).filter(({ key }) => !/^(?:---|\.\.\.|%)/.test(key));
