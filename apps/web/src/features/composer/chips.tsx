@@ -1,0 +1,80 @@
+import { findKeywords } from "@wheelhouse/commands";
+import { Brain, FileText, X } from "lucide-react";
+import type { ReactNode } from "react";
+import { useStore } from "zustand";
+import { useDetails } from "../conversation/details.ts";
+import { blobUrl } from "../transcript/attachments.tsx";
+import { useDesk } from "./desk.ts";
+import { isSame } from "./draft.ts";
+
+type ChipProps = { name: string; title?: string; remove(): void; children: ReactNode };
+
+function Chip({ name, title, remove, children }: ChipProps) {
+  return (
+    <li title={title} className="flex h-7 max-w-56 items-center gap-1.5 rounded-md border bg-surface pl-1.5 text-xs">
+      {children}
+      <span className="truncate">{name}</span>
+      <button
+        type="button"
+        aria-label={`Remove ${name}`}
+        onClick={remove}
+        className="grid size-6 shrink-0 place-items-center rounded text-muted hover:text-ink"
+      >
+        <X className="size-3" />
+      </button>
+    </li>
+  );
+}
+
+export function AttachmentChips() {
+  const { draft, uploads } = useDesk();
+  const { space } = useDetails();
+  const attachments = useStore(draft, (state) => state.attachments);
+  const active = useStore(uploads, (state) => state.active);
+  if (attachments.length + active.length === 0) return null;
+  return (
+    <ul aria-label="Attachments" className="flex max-h-28 flex-wrap gap-1.5 overflow-y-auto px-2 pt-2">
+      {attachments.map((item) => (
+        <Chip
+          key={item.hash + item.name}
+          name={item.name}
+          remove={() => draft.setState({ attachments: attachments.filter((other) => !isSame(other, item)) })}
+        >
+          {item.kind === "image" ? (
+            // biome-ignore lint/performance/noImgElement: blobs need the person's session, which Next's optimiser lacks
+            <img
+              alt=""
+              src={blobUrl(space.id, item.hash, { type: item.mediaType })}
+              className="size-5 rounded-sm object-cover"
+            />
+          ) : (
+            <FileText className="size-3.5 text-muted" />
+          )}
+        </Chip>
+      ))}
+      {active.map(({ id, name, progress, cancel }) => (
+        <Chip key={id} name={name} remove={cancel}>
+          <progress aria-label={`Uploading ${name}`} value={progress} className="h-2 w-10 shrink-0" />
+        </Chip>
+      ))}
+    </ul>
+  );
+}
+
+export function KeywordChips() {
+  const { draft } = useDesk();
+  const { text, dismissed } = useStore(draft);
+  const keyword = "ultrathink";
+  if (dismissed.includes(keyword) || !findKeywords(text).includes(keyword)) return null;
+  return (
+    <ul aria-label="Keywords" className="flex shrink-0 gap-1.5">
+      <Chip
+        name={keyword}
+        title="Asks for the highest reasoning effort, for this turn"
+        remove={() => draft.setState({ dismissed: [...dismissed, keyword] })}
+      >
+        <Brain className="size-3.5 text-accent" />
+      </Chip>
+    </ul>
+  );
+}

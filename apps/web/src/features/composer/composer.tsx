@@ -1,0 +1,149 @@
+import { describeLine, parseLine } from "@wheelhouse/commands";
+import { ArrowUp, Paperclip } from "lucide-react";
+import { type ClipboardEvent, type KeyboardEvent, useEffect, useId, useMemo, useRef } from "react";
+import { useStore } from "zustand";
+import { IconButton } from "../../ui/button.tsx";
+import { useHasRole } from "../api/me.ts";
+import { useStop } from "../conversation/activity.tsx";
+import { useDetails } from "../conversation/details.ts";
+import { useAutocomplete } from "./autocomplete.ts";
+import { useCatalog } from "./catalog.ts";
+import { AttachmentChips, KeywordChips } from "./chips.tsx";
+import { useDesk } from "./desk.ts";
+import { Notice } from "./notice.tsx";
+import { Expansion, PreviewLine } from "./preview.tsx";
+import { useSend } from "./send.ts";
+import { SuggestionList } from "./suggestion-list.tsx";
+import { useTypingSignal } from "./typing.ts";
+
+/** Safari ends the composition before it reports the Enter that confirmed it, with this key code. */
+const imeKeyCode = 229;
+
+export function Composer() {
+  const { agent } = useDetails();
+  const desk = useDesk();
+  const maySend = useHasRole("member");
+  const { text, attachments } = useStore(desk.draft);
+  const field = useRef<HTMLTextAreaElement>(null);
+  const id = useId();
+
+  const commands = useCatalog();
+  const { catalog, settled } = commands;
+  const preview = useMemo(() => describeLine(text, catalog), [text, catalog]);
+  const expands = preview.type === "command" && ["file", "skill", "plugin"].includes(parseLine(text, catalog).type);
+  const setText = (text: string) => desk.draft.setState(text ? { text } : { text, dismissed: [] });
+  const list = useAutocomplete({ field, text, setText, commands, isValid: preview.type !== "error" });
+  const isOpen = list.suggestions.length > 0;
+  const sendDraft = useSend(commands);
+  const signalTyping = useTypingSignal();
+  const stop = useStop();
+  const focus = () => field.current?.focus();
+
+  // On a phone, the keyboard would cover what the person came to read.
+  useEffect(() => {
+    if (!matchMedia("(pointer: coarse)").matches) field.current?.focus();
+    field.current?.setSelectionRange(field.current.value.length, field.current.value.length);
+  }, []);
+
+  function send(options?: { asText: boolean }) {
+    sendDraft(options);
+    list.openAt(null);
+    signalTyping(false);
+    focus();
+  }
+
+  function onKeyDown(event: KeyboardEvent) {
+    if (event.nativeEvent.isComposing || event.keyCode === imeKeyCode) return;
+    if (list.takeKey(event)) return event.preventDefault();
+    if (event.key === "Enter" && !event.shiftKey) {
+      event.preventDefault();
+      send();
+    } else if (event.key === "Escape" && !event.repeat) {
+      if (desk.notice.getState().shown) desk.show(null);
+      else stop?.();
+    }
+  }
+
+  function onPaste(event: ClipboardEvent) {
+    const { files, types } = event.clipboardData;
+    // Spreadsheets and documents put a picture of the copied text beside it.
+    if (!maySend || files.length === 0 || (types.includes("text/plain") && types.includes("text/html"))) return;
+    event.preventDefault();
+    desk.uploads.add(files);
+  }
+
+  // A name that is still being completed, or may yet be indexed, is no error so far.
+  const isUndecided = preview.type === "error" && (isOpen || (preview.code === "unknown-command" && !settled));
+  return (
+    <>
+      <Notice focus={focus} sendAsText={() => send({ asText: true })} />
+      <div className="relative rounded-xl border bg-raised shadow-xs has-[textarea:focus]:border-accent">
+        {isOpen ? <SuggestionList id={`${id}-list`} {...list} /> : expands && <Expansion text={text} />}
+        <AttachmentChips />
+        <textarea
+          ref={field}
+          role="combobox"
+          aria-label="Message"
+          aria-autocomplete="list"
+          aria-expanded={isOpen}
+          aria-controls={isOpen ? `${id}-list` : undefined}
+          aria-activedescendant={isOpen ? `${id}-list-${list.active}` : undefined}
+          aria-describedby={`${id}-preview`}
+          placeholder={maySend ? `Message ${agent}, or type / for commands` : "Type / for commands"}
+          enterKeyHint="send"
+          rows={1}
+          value={text}
+          onChange={({ target: { value, selectionStart } }) => {
+            setText(value);
+            list.openAt(selectionStart);
+            // A command is nobody else's business until it is sent.
+            signalTyping(/^\s*[^\s/／]/.test(value));
+            if (desk.notice.getState().shown?.type === "done") desk.show(null);
+          }}
+          onSelect={(event) => list.followCaret(event.currentTarget.selectionStart)}
+          onBlur={() => list.openAt(null)}
+          onKeyDown={onKeyDown}
+          onPaste={onPaste}
+          className="field-sizing-content block max-h-[35dvh] w-full resize-none px-3 pt-2.5 pb-1 leading-6 outline-none max-sm:text-base"
+        />
+        <div className="flex h-10 items-center gap-1.5 px-1.5">
+          {maySend && <AttachButton />}
+          {maySend && <KeywordChips />}
+          <p id={`${id}-preview`} className="flex min-w-0 flex-1 items-center gap-1.5 text-muted text-xs first:pl-1.5">
+            {!isUndecided && <PreviewLine preview={preview} />}
+          </p>
+          <IconButton
+            label="Send"
+            variant="primary"
+            disabled={!text.trim() && attachments.length === 0}
+            onClick={() => send()}
+          >
+            <ArrowUp />
+          </IconButton>
+        </div>
+      </div>
+    </>
+  );
+}
+
+function AttachButton() {
+  const { uploads } = useDesk();
+  const picker = useRef<HTMLInputElement>(null);
+  return (
+    <>
+      <IconButton label="Attach files" onClick={() => picker.current?.click()}>
+        <Paperclip />
+      </IconButton>
+      <input
+        ref={picker}
+        type="file"
+        multiple
+        hidden
+        onChange={({ target }) => {
+          uploads.add(target.files ?? []);
+          target.value = "";
+        }}
+      />
+    </>
+  );
+}

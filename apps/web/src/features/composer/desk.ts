@@ -1,0 +1,60 @@
+import { messageOf } from "@wheelhouse/core/refusal";
+import { createStore } from "zustand";
+import type { Outcome } from "../../server/commands/outcome.ts";
+import { useTRPCClient } from "../api/client.tsx";
+import { useMe } from "../api/me.ts";
+import { useDetails } from "../conversation/details.ts";
+import { type Client, wentUnanswered } from "../conversation/requests.ts";
+import { createDraft } from "./draft.ts";
+import { createOutbox, failure, type Outgoing } from "./outbox.ts";
+import { createUploads } from "./uploads.ts";
+
+export type Notice = Exclude<Outcome, { type: "sent" | "open" }>;
+
+type Place = { personId: string; spaceId: string; conversationId: string };
+
+export type Desk = ReturnType<typeof createDesk>;
+
+function createDesk(client: Client, { personId, spaceId, conversationId }: Place) {
+  const scope = `${personId}:${conversationId}`;
+  const draft = createDraft(`wheelhouse:draft:${scope}`);
+  const notice = createStore<{ shown: Notice | null }>(() => ({ shown: null }));
+  const show = (shown: Notice | null) => notice.setState({ shown });
+  const refuse = (message: string) => show(failure(message));
+
+  const submit = ({ text, key, attachments, asText, dismissed }: Outgoing) =>
+    client.command.submit.mutate({ conversationId, text, key, attachments, asText, dismissed });
+
+  function settle(outgoing: Outgoing, outcome: Outcome) {
+    if (outcome.type === "error") draft.putBack(outgoing);
+    if (outcome.type !== "sent" && outcome.type !== "open") show(outcome);
+  }
+
+  const outbox = createOutbox({ prefix: `wheelhouse:outbox:${scope}:`, submit, settle });
+
+  /** A built-in is not safe to repeat, so it is tried once, after the messages that were sent before it. */
+  async function run(outgoing: Outgoing): Promise<Outcome> {
+    await outbox.drained();
+    const outcome = await submit(outgoing).catch((error) =>
+      failure(wentUnanswered(error) ? "The connection was lost, so that may not have run." : messageOf(error)),
+    );
+    settle(outgoing, outcome);
+    return outcome;
+  }
+
+  return { draft, notice, show, refuse, outbox, run, uploads: createUploads(spaceId, draft, refuse) };
+}
+
+// Desks outlive the page, so that messages and uploads go on while the person looks at another conversation.
+const desks = new Map<string, Desk>();
+
+/** What this person has under way in the open conversation: draft, uploads, outbox and the latest answer. */
+export function useDesk(): Desk {
+  const client = useTRPCClient();
+  const { id, space } = useDetails();
+  const me = useMe();
+  const key = `${me.id}:${id}`;
+  const desk = desks.get(key) ?? createDesk(client, { personId: me.id, spaceId: space.id, conversationId: id });
+  desks.set(key, desk);
+  return desk;
+}

@@ -1,0 +1,71 @@
+import { messageOf } from "@wheelhouse/core/refusal";
+import { createStore } from "zustand";
+import type { Outcome } from "../../server/commands/outcome.ts";
+import { wasRefused } from "../api/client.tsx";
+import { wentUnanswered } from "../conversation/requests.ts";
+import type { Draft } from "./draft.ts";
+import { keep, recall } from "./storage.ts";
+
+export type Outgoing = Draft & { key: string; asText: boolean };
+
+type Waiting = Outgoing & { order: number };
+
+type Options = {
+  /** Each message has a storage key of its own under this one, so that two tabs never overwrite each other's. */
+  prefix: string;
+  submit(outgoing: Outgoing): Promise<Outcome>;
+  settle(outgoing: Outgoing, outcome: Outcome): void;
+};
+
+const faultsAtMost = 8;
+const shownAfterSendingMs = 10_000;
+
+export const failure = (message: string) => ({ type: "error", message, canSendAsText: false }) satisfies Outcome;
+
+/** Sends messages one at a time, in order, until each is answered. The server takes a key only once. */
+export function createOutbox({ prefix, submit, settle }: Options) {
+  const store = createStore<{ items: Waiting[] }>(() => ({
+    items: Object.keys(localStorage)
+      .flatMap((key) => (key.startsWith(prefix) ? (recall<Waiting>(key) ?? []) : []))
+      .sort((a, b) => a.order - b.order),
+  }));
+  let queue = Promise.resolve();
+
+  async function answerTo(item: Waiting): Promise<Outcome> {
+    for (let faults = 0; ; ) {
+      try {
+        // While the connection is down, the link holds the request.
+        return await submit(item);
+      } catch (error) {
+        if (!wentUnanswered(error)) faults++;
+        if (wasRefused(error) || faults > faultsAtMost) return failure(messageOf(error));
+        await new Promise((resolve) => setTimeout(resolve, Math.min(250 * 2 ** faults, 10_000)));
+      }
+    }
+  }
+
+  async function deliver(item: Waiting) {
+    const outcome = await answerTo(item);
+    settle(item, outcome);
+    localStorage.removeItem(prefix + item.key);
+    const drop = () => store.setState(({ items }) => ({ items: items.filter(({ key }) => key !== item.key) }));
+    if (outcome.type !== "sent") return drop();
+    // The answer can overtake the entry, and the row should not blink in between.
+    setTimeout(drop, shownAfterSendingMs);
+  }
+
+  function enqueue(item: Waiting) {
+    queue = queue.then(() => deliver(item));
+  }
+
+  function add(outgoing: Outgoing) {
+    const { items } = store.getState();
+    const item = { ...outgoing, order: Math.max(Date.now(), (items.at(-1)?.order ?? 0) + 1) };
+    keep(prefix + item.key, item);
+    store.setState({ items: [...items, item] });
+    enqueue(item);
+  }
+
+  store.getState().items.forEach(enqueue);
+  return { ...store, add, drained: () => queue };
+}

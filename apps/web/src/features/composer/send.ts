@@ -1,0 +1,57 @@
+import { type BuiltinArgs, type BuiltinLine, type BuiltinName, hasRole, parseLine } from "@wheelhouse/commands";
+import { limits } from "@wheelhouse/core/limits";
+import { navigate } from "../../ui/link.tsx";
+import { useConnected } from "../api/client.tsx";
+import { useMe } from "../api/me.ts";
+import type { Commands } from "./catalog.ts";
+import { type Desk, useDesk } from "./desk.ts";
+import type { Outgoing } from "./outbox.ts";
+import { viewersCannotSend } from "./preview.tsx";
+
+/** Built-ins that the browser carries out by itself. All others go to the server. */
+const inBrowser: { [Name in BuiltinName]?: (args: BuiltinArgs<Name>, desk: Desk) => void } = {};
+
+async function runBuiltin<Name extends BuiltinName>(line: BuiltinLine<Name>, outgoing: Outgoing, desk: Desk) {
+  const handle = inBrowser[line.name];
+  if (handle) return handle(line.args, desk);
+  const outcome = await desk.run(outgoing);
+  if (outcome.type === "open") navigate(outcome.path);
+}
+
+// `crypto.randomUUID` is missing on pages served over plain http.
+const newKey = () => crypto.getRandomValues(new Uint32Array(4)).join("-");
+
+/** Returns the way to send the draft. Whatever can be refused here is, and leaves the draft where it is. */
+export function useSend({ catalog, settled }: Commands) {
+  const desk = useDesk();
+  const { role } = useMe();
+  const connected = useConnected();
+
+  return ({ asText = false } = {}): void => {
+    const draft = desk.draft.getState();
+    if (desk.uploads.getState().active.length > 0) {
+      desk.refuse("An attachment is still uploading. Send once it is done, or remove it.");
+      return;
+    }
+    if (!draft.text.trim() && draft.attachments.length === 0) return;
+    const line = asText ? ({ type: "message" } as const) : parseLine(draft.text, catalog);
+    const maySend = hasRole(role, "member");
+    const isUnknown = line.type === "error" && line.code === "unknown-command";
+
+    if (new Blob([draft.text]).size > limits.messageBytes) {
+      desk.refuse(`A message can be ${limits.messageBytes / 1e6} MB at most. Attach the text as a file.`);
+    } else if (line.type === "error" && (settled || !isUnknown)) {
+      desk.show({ ...line, canSendAsText: isUnknown && maySend });
+    } else if (line.type !== "builtin" && !maySend) {
+      desk.refuse(viewersCannotSend);
+    } else if (line.type === "builtin" && !connected && !inBrowser[line.name]) {
+      desk.refuse(`/${line.name} needs the connection. Try again once it is back.`);
+    } else {
+      const outgoing = { ...draft, key: newKey(), asText };
+      desk.draft.clear();
+      desk.show(null);
+      if (line.type === "builtin") void runBuiltin(line, outgoing, desk);
+      else desk.outbox.add(outgoing);
+    }
+  };
+}

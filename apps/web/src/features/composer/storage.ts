@@ -1,0 +1,10 @@
+/** The browser's storage for this site. Where it is full, a value lasts only as long as the page. */
+export function keep(key: string, value: unknown): void {
+  try {
+    localStorage.setItem(key, JSON.stringify(value));
+  } catch {
+    localStorage.removeItem(key);
+  }
+}
+
+export const recall = <Value>(key: string): Value | null => JSON.parse(localStorage.getItem(key) ?? "null");

@@ -1,0 +1,112 @@
+import { useMutation } from "@tanstack/react-query";
+import type { Wait } from "@wheelhouse/core/conversation/state";
+import { Hourglass, LoaderCircle, ShieldAlert, Square } from "lucide-react";
+import { useEffect, useState } from "react";
+import { Button } from "../../ui/button.tsx";
+import { toast } from "../../ui/toast.tsx";
+import { useTRPC } from "../api/client.tsx";
+import { useHasRole, useMe } from "../api/me.ts";
+import { Verbatim } from "../transcript/output.tsx";
+import { useLive, useLiveStore } from "./live.tsx";
+
+const sayWhy = { onError: ({ message }: { message: string }) => toast(message) };
+
+/** The way to stop the run; undefined while there is none, or this person may not. */
+export function useStop(): (() => void) | undefined {
+  const { conversationId } = useLiveStore();
+  const { mutate } = useMutation(useTRPC().conversation.stop.mutationOptions(sayWhy));
+  const stoppable = useLive(({ state }) => Boolean(state?.run && !state.run.stoppedBy));
+  return useHasRole("member") && stoppable ? () => mutate({ conversationId }) : undefined;
+}
+
+/** What the run waits for, if anything, and one line of fixed height on who is working and typing. */
+export function Activity() {
+  const run = useLive(({ state }) => state?.run);
+  const stop = useStop();
+  const wait = run?.stoppedBy ? undefined : run?.wait;
+  const awaitsOwner = wait?.type === "approval" && !wait.decision;
+  const doing = run?.stoppedBy ? "stopping" : wait?.type === "retry" || awaitsOwner ? "waiting" : "working";
+  return (
+    <>
+      {wait?.type === "retry" && <RetryWait wait={wait} cancel={stop} />}
+      {awaitsOwner && <Approval key={wait.callId} wait={wait} />}
+      <div className="flex h-8 shrink-0 items-center gap-2 px-1 text-muted text-xs">
+        <p role="status" className="flex min-w-0 items-center gap-2">
+          {run && <LoaderCircle className="size-3.5 text-accent motion-safe:animate-spin" />}
+          {run && <span className="truncate">{`${run.agent.name} is ${doing}…`}</span>}
+        </p>
+        {stop && wait?.type !== "retry" && (
+          <Button size="sm" variant="ghost" title="Stop (Esc)" onClick={stop}>
+            <Square className="size-2.5 fill-current" /> Stop
+          </Button>
+        )}
+        <Typing />
+      </div>
+    </>
+  );
+}
+
+function Typing() {
+  const me = useMe();
+  const names = useLive((live) => live.people).flatMap(({ id, name, typing }) => (typing && id !== me.id ? name : []));
+  if (names.length === 0) return null;
+  const who = names.length > 2 ? "Several people" : names.join(" and ");
+  return <p className="ml-auto truncate">{`${who} ${names.length > 1 ? "are" : "is"} typing…`}</p>;
+}
+
+const card = "mt-2 shrink-0 rounded-lg border border-warning/30 bg-warning/10 px-3 py-2 text-xs";
+
+function RetryWait({ wait, cancel }: { wait: Wait & { type: "retry" }; cancel?(): void }) {
+  const [now, setNow] = useState(Date.now);
+  useEffect(() => {
+    const timer = setInterval(() => setNow(Date.now()), 500);
+    return () => clearInterval(timer);
+  }, []);
+  const seconds = Math.ceil((wait.until - now) / 1000);
+  return (
+    <section aria-label="Waiting to retry" className={`${card} flex items-center gap-2.5`}>
+      <Hourglass className="text-warning" />
+      <div className="min-w-0 flex-1">
+        <p role="timer" className="font-medium tabular-nums">
+          Trying again {seconds > 0 ? `in ${seconds} s` : "now"} · attempt {wait.attempt} of {wait.attempts}
+        </p>
+        <p className="wrap-anywhere line-clamp-3">{wait.reason}</p>
+      </div>
+      {cancel && (
+        <Button size="sm" onClick={cancel}>
+          Cancel
+        </Button>
+      )}
+    </section>
+  );
+}
+
+function Approval({ wait: { callId, command } }: { wait: Wait & { type: "approval" } }) {
+  const { conversationId } = useLiveStore();
+  const isOwner = useHasRole("owner");
+  const { mutate, isPending } = useMutation(useTRPC().conversation.approve.mutationOptions(sayWhy));
+  const decide = (approved: boolean) => () => mutate({ conversationId, callId, approved });
+  return (
+    <section aria-label="Approval" className={`${card} space-y-2`}>
+      <p role="alert" className="flex items-center gap-2 font-medium">
+        <ShieldAlert className="text-warning" />
+        {isOwner
+          ? "Run this command on the server, with no sandbox?"
+          : "Waiting for the owner to approve this command."}
+      </p>
+      <div className="rounded-md border bg-canvas">
+        <Verbatim text={command} />
+      </div>
+      {isOwner && (
+        <div className="flex justify-end gap-2">
+          <Button size="sm" disabled={isPending} onClick={decide(false)}>
+            Deny
+          </Button>
+          <Button size="sm" variant="primary" busy={isPending} onClick={decide(true)}>
+            Approve
+          </Button>
+        </div>
+      )}
+    </section>
+  );
+}

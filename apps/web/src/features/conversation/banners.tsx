@@ -1,0 +1,135 @@
+import { useMutation } from "@tanstack/react-query";
+import clsx from "clsx";
+import { Archive, CircleAlert, CloudOff, Cpu, LoaderCircle, ServerOff, ShieldAlert } from "lucide-react";
+import type { ReactNode } from "react";
+import { Button, buttonClass } from "../../ui/button.tsx";
+import { Link } from "../../ui/link.tsx";
+import { toast } from "../../ui/toast.tsx";
+import { useConnected, useTRPC } from "../api/client.tsx";
+import { useHasRole } from "../api/me.ts";
+import { Output } from "../transcript/output.tsx";
+import { useDetails } from "./details.ts";
+import { useLive } from "./live.tsx";
+
+const tones = {
+  neutral: "bg-surface [&_svg]:text-muted",
+  warning: "bg-warning/10 [&_svg]:text-warning",
+  danger: "bg-danger/10 [&_svg]:text-danger",
+};
+
+type BannerProps = { icon: ReactNode; tone?: keyof typeof tones; action?: ReactNode; children: ReactNode };
+
+function Banner({ icon, tone = "neutral", action, children }: BannerProps) {
+  return (
+    <div className={clsx("flex min-h-9 items-center gap-2 border-b px-4 py-1 text-xs", tones[tone])}>
+      {icon}
+      <p className="wrap-anywhere min-w-0 flex-1">{children}</p>
+      {action}
+    </div>
+  );
+}
+
+/** Whatever stands between a message and its answer. */
+export function Banners() {
+  return (
+    <div role="status" className="max-h-1/2 shrink-0 overflow-y-auto">
+      <Reconnecting />
+      <Archived />
+      <Host />
+      <NoModel />
+      <Checkout />
+    </div>
+  );
+}
+
+function Reconnecting() {
+  if (useConnected()) return null;
+  return (
+    <Banner tone="warning" icon={<CloudOff />}>
+      Reconnecting… You can keep writing: messages go out once the connection is back.
+    </Banner>
+  );
+}
+
+function Archived() {
+  const { id, archived } = useDetails();
+  const mayRestore = useHasRole("member");
+  const restore = useMutation(useTRPC().conversation.archive.mutationOptions({ onError: (e) => toast(e.message) }));
+  if (!archived) return null;
+  const button = (
+    <Button size="sm" busy={restore.isPending} onClick={() => restore.mutate({ conversationId: id, archived: false })}>
+      Restore
+    </Button>
+  );
+  return (
+    <Banner icon={<Archive />} action={mayRestore && button}>
+      This conversation is archived. It takes no messages until it is restored.
+    </Banner>
+  );
+}
+
+function Host() {
+  const { host } = useDetails();
+  if (!host.running) {
+    return (
+      <Banner tone="warning" icon={<ServerOff />}>
+        The worker on <b>{host.name}</b> is not running. Work goes on by itself once it is started again.
+      </Banner>
+    );
+  }
+  if (host.sandboxed) return null;
+  return (
+    <Banner tone="warning" icon={<ShieldAlert />}>
+      No sandbox works on {host.name}, so each shell command waits for the owner’s approval. On Linux, install
+      bubblewrap (<code>sudo apt install bubblewrap</code>) and restart Wheelhouse.
+    </Banner>
+  );
+}
+
+function NoModel() {
+  const isAdmin = useHasRole("admin");
+  if (useDetails().model) return null;
+  const link = (
+    <Link href="/settings/models" className={buttonClass({ size: "sm" })}>
+      Set up a model
+    </Link>
+  );
+  return (
+    <Banner tone="warning" icon={<Cpu />} action={isAdmin && link}>
+      This conversation has no model, so agents cannot answer.{" "}
+      {isAdmin ? "Add one, or choose one with /model." : "Choose one with /model, or ask an admin to add one."}
+    </Banner>
+  );
+}
+
+function Checkout() {
+  const checkout = useLive(({ state }) => state?.checkout);
+  const { host } = useDetails();
+  if (checkout?.status === "failed") {
+    return (
+      <Banner tone="danger" icon={<CircleAlert />}>
+        The checkout could not be made. {checkout.reason} The next message tries again.
+      </Banner>
+    );
+  }
+  if (checkout?.status === "ready" || !host.running) return null;
+  return (
+    <div className="animate-appear">
+      <Banner icon={<LoaderCircle className="motion-safe:animate-spin" />}>
+        {checkout?.status === "cloning" ? "Making this conversation’s checkout…" : "Running the set-up command…"} You
+        can write already.
+      </Banner>
+      {checkout?.status === "setting-up" && <SetUpOutput />}
+    </div>
+  );
+}
+
+function SetUpOutput() {
+  const output = useLive(({ streaming }) => (streaming?.stream === "setup" ? streaming.output?.text : undefined));
+  if (!output) return null;
+  return (
+    <div aria-live="off" className="border-b bg-surface px-1 text-muted">
+      <Output text={output} live />
+    </div>
+  );
+}

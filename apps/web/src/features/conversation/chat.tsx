@@ -1,0 +1,76 @@
+import { MessagesSquare } from "lucide-react";
+import { type DragEvent, useMemo, useState } from "react";
+import { useStore } from "zustand";
+import { Empty } from "../../ui/states.tsx";
+import { useHasRole, useMe } from "../api/me.ts";
+import { Composer } from "../composer/composer.tsx";
+import { useDesk } from "../composer/desk.ts";
+import { column } from "../transcript/row-view.tsx";
+import type { Unconfirmed } from "../transcript/rows.ts";
+import { Transcript } from "../transcript/transcript.tsx";
+import { Activity } from "./activity.tsx";
+import { useDetails } from "./details.ts";
+
+/** The transcript and the composer. Files can be dropped anywhere on it. */
+export function Chat() {
+  const { outbox, uploads } = useDesk();
+  const { id, name } = useMe();
+  const maySend = useHasRole("member");
+  const items = useStore(outbox, (state) => state.items);
+  const unconfirmed = useMemo(
+    () =>
+      items.map(
+        ({ key, text, attachments }): Unconfirmed => ({
+          key,
+          body: { type: "message", author: { id, name }, to: null, text, attachments },
+        }),
+      ),
+    [items, id, name],
+  );
+
+  const [dropping, setDropping] = useState(false);
+  function onDrag(event: DragEvent) {
+    if (!maySend || !event.dataTransfer.types.includes("Files")) return;
+    event.preventDefault();
+    setDropping(event.type === "dragover");
+    if (event.type === "drop") uploads.add(event.dataTransfer.files);
+  }
+
+  return (
+    <section
+      aria-label="Chat"
+      onDragOver={onDrag}
+      onDragLeave={onDrag}
+      onDrop={onDrag}
+      className="relative flex min-h-0 flex-1 flex-col"
+    >
+      <Transcript unconfirmed={unconfirmed} empty={<FirstSteps />} />
+      <div className={`${column} shrink-0 pb-3`}>
+        <Activity />
+        <Composer />
+      </div>
+      {dropping && (
+        <p className="pointer-events-none absolute inset-2 z-20 grid place-items-center rounded-xl border-2 border-accent border-dashed bg-canvas/85 font-medium">
+          Drop files to attach them
+        </p>
+      )}
+    </section>
+  );
+}
+
+function FirstSteps() {
+  const { agent, space } = useDetails();
+  if (!useHasRole("member")) {
+    return (
+      <Empty title="Nothing has been said yet" icon={<MessagesSquare />}>
+        Messages show here as they are written. Type /help for the commands that you can run.
+      </Empty>
+    );
+  }
+  return (
+    <Empty title={`Give ${agent} something to do`} icon={<MessagesSquare />}>
+      {space.demo ? "Try “Fix the failing test”. " : "This conversation has its own checkout of the repository. "}
+      Type / for commands, or @ for agents, people and files.
+    </Empty>
+  );
+}

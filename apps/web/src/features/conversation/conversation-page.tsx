@@ -1,0 +1,80 @@
+import { Lock } from "lucide-react";
+import type { ReactNode } from "react";
+import { buttonClass } from "../../ui/button.tsx";
+import { Link } from "../../ui/link.tsx";
+import { Empty, Failed, Loading } from "../../ui/states.tsx";
+import { useConnected } from "../api/client.tsx";
+import { NavigationButton } from "../shell/navigation-button.tsx";
+import { Banners } from "./banners.tsx";
+import { Chat } from "./chat.tsx";
+import { DetailsContext, useDescription } from "./details.ts";
+import { Header } from "./header.tsx";
+import { LiveConversation, useLive } from "./live.tsx";
+
+export function ConversationPage({ conversationId }: { conversationId: string }) {
+  return (
+    <LiveConversation conversationId={conversationId}>
+      <div className="flex h-full min-h-0 min-w-0 flex-1 flex-col">
+        <Contents conversationId={conversationId} />
+      </div>
+    </LiveConversation>
+  );
+}
+
+function Contents({ conversationId }: { conversationId: string }) {
+  const { data: details, error, refetch } = useDescription(conversationId);
+  const isLive = useLive(({ state }) => state !== null);
+  const lost = useLive((live) => live.lost);
+  const connected = useConnected();
+
+  if (lost)
+    return (
+      <Unopened>
+        <Lost reason={lost} />
+      </Unopened>
+    );
+  if (!details && error)
+    return (
+      <Unopened>
+        <Failed error={error} retry={refetch} />
+      </Unopened>
+    );
+  if (!details || !isLive)
+    return (
+      <Unopened>
+        <Loading>{connected ? "Loading…" : "Reconnecting…"}</Loading>
+      </Unopened>
+    );
+  return (
+    <DetailsContext value={details}>
+      <Header />
+      <Banners />
+      <Chat />
+    </DetailsContext>
+  );
+}
+
+function Unopened({ children }: { children: ReactNode }) {
+  return (
+    <>
+      <header className="flex h-12 shrink-0 items-center border-b px-3">
+        <NavigationButton />
+        <h1 className="sr-only">Conversation</h1>
+      </header>
+      {children}
+    </>
+  );
+}
+
+function Lost({ reason }: { reason: string }) {
+  const way = (
+    <Link href="/spaces" className={buttonClass()}>
+      Go to your spaces
+    </Link>
+  );
+  return (
+    <Empty title="You cannot open this conversation" icon={<Lock />} action={way}>
+      {reason}
+    </Empty>
+  );
+}

@@ -1,0 +1,101 @@
+import type { Entry } from "@wheelhouse/core/conversation/entry";
+import type { ConversationState } from "@wheelhouse/core/conversation/state";
+import { applyChunk, type Streaming } from "@wheelhouse/core/conversation/streaming";
+import { createStore } from "zustand";
+import type { Present } from "../../server/live/presence.ts";
+import type { Update } from "../../server/live/watch.ts";
+import { wasRefused } from "../api/client.tsx";
+import type { Client } from "./requests.ts";
+
+export type Live = {
+  /** The newest part of the current path, oldest first. */
+  entries: Entry[];
+  /** Null until the first update. */
+  state: ConversationState | null;
+  streaming: Streaming | null;
+  people: Present[];
+  /** Rises whenever `entries` is replaced rather than extended. */
+  generation: number;
+  older: "idle" | "loading" | "failed";
+  /** Why this person can no longer watch. */
+  lost?: string;
+};
+
+export type LiveStore = ReturnType<typeof createLiveStore>;
+
+const nothing: Live = { entries: [], state: null, streaming: null, people: [], generation: 0, older: "idle" };
+const watchAgainMs = 2000;
+
+export const hasOlder = ({ entries }: Live) => (entries[0]?.parentSeq ?? 0) > 0;
+
+/** The stream of the run's model call or tool call, until an entry takes its place. */
+export function runStream({ streaming, entries, state }: Live): Streaming | null {
+  const isCurrent = state?.run && !state.run.wait && streaming?.after === (entries.at(-1)?.seq ?? 0);
+  return isCurrent && streaming?.stream !== "setup" ? streaming : null;
+}
+
+export function createLiveStore(client: Client, conversationId: string) {
+  const store = createStore<Live>(() => nothing);
+  // Chunks gather here, and reach the store once a frame.
+  let streaming: Streaming | null = null;
+  let frame = 0;
+
+  function showStream() {
+    frame = 0;
+    store.setState({ streaming });
+  }
+
+  function update({ reset, entries, state, streaming: given }: Update) {
+    if (given !== undefined) streaming = given;
+    if (state.run?.wait) streaming = null;
+    store.setState((live) => {
+      if (reset) return { state, streaming, entries, generation: live.generation + 1 };
+      return { state, streaming, entries: entries.length > 0 ? [...live.entries, ...entries] : live.entries };
+    });
+  }
+
+  /** Returns the way to stop. The link itself resumes from the last update after a lost connection. */
+  function watch(): () => void {
+    let timer: ReturnType<typeof setTimeout> | undefined;
+    const subscribe = () =>
+      client.conversation.watch.subscribe(
+        { conversationId },
+        {
+          onData(event) {
+            if ("data" in event) return update(event.data);
+            if (event.type === "people") return store.setState({ people: event.people });
+            streaming = applyChunk(streaming, event);
+            frame ||= requestAnimationFrame(showStream);
+          },
+          onError(error) {
+            if (wasRefused(error)) return store.setState({ ...nothing, lost: error.message });
+            timer = setTimeout(() => {
+              subscription = subscribe();
+            }, watchAgainMs);
+          },
+        },
+      );
+    let subscription = subscribe();
+    return () => {
+      clearTimeout(timer);
+      subscription.unsubscribe();
+    };
+  }
+
+  async function loadOlder(): Promise<void> {
+    const live = store.getState();
+    if (!hasOlder(live) || live.older === "loading") return;
+    store.setState({ older: "loading" });
+    try {
+      const page = await client.conversation.entries.query({ conversationId, before: live.entries[0]?.seq });
+      store.setState(({ entries, generation }) => ({
+        older: "idle",
+        entries: generation === live.generation ? [...page, ...entries] : entries,
+      }));
+    } catch {
+      store.setState({ older: "failed" });
+    }
+  }
+
+  return { ...store, conversationId, watch, loadOlder };
+}

@@ -1,0 +1,42 @@
+import { Copy } from "lucide-react";
+import { lazy, Suspense } from "react";
+import { IconButton } from "../../ui/button.tsx";
+import { toast } from "../../ui/toast.tsx";
+import { Preformatted } from "./preformatted.tsx";
+
+// Colour is a nicety: where its code cannot be fetched, as when offline, the block stays plain.
+const Highlighted = lazy<typeof import("./highlighted.tsx").default>(() =>
+  import("./highlighted.tsx").catch(() => ({ default: ({ code }: { code: string }) => code })),
+);
+
+const highlightAtMost = 20_000;
+
+async function copy(code: string) {
+  try {
+    await navigator.clipboard.writeText(code);
+    toast("Copied.");
+  } catch {
+    toast("The browser does not let this page copy. Select the text and copy it.");
+  }
+}
+
+export function CodeBlock({ code, language }: { code: string; language?: string }) {
+  return (
+    <div className="group/code relative rounded-md border border-line bg-surface">
+      <Preformatted className="px-3 py-2.5">
+        {language && code.length <= highlightAtMost ? (
+          <Suspense fallback={code}>
+            <Highlighted code={code} language={language} />
+          </Suspense>
+        ) : (
+          code
+        )}
+      </Preformatted>
+      <div className="absolute top-1 right-1 rounded-md bg-surface opacity-0 focus-within:opacity-100 group-hover/code:opacity-100">
+        <IconButton label="Copy code" onClick={() => copy(code)}>
+          <Copy className="size-3.5" />
+        </IconButton>
+      </div>
+    </div>
+  );
+}

@@ -1,0 +1,120 @@
+import clsx from "clsx";
+import { Lexer, type MarkedToken, type Token, type Tokens } from "marked";
+import { parseEntities } from "parse-entities";
+import { Fragment, memo, type ReactNode, useMemo } from "react";
+import { CodeBlock } from "./code-block.tsx";
+import "./markdown.css";
+
+/** The lexer's time grows faster than the text, so a longer one is shown as written. */
+const formatAtMost = 200_000;
+
+function blocksOf(text: string): Token[] {
+  const asWritten = [{ type: "html", raw: text, block: true }];
+  try {
+    return text.length > formatAtMost ? asWritten : Lexer.lex(text);
+  } catch {
+    // Thousands of nested quotes overflow the stack.
+    return asWritten;
+  }
+}
+
+/** Tokens become React elements and never HTML, so whatever the text holds stays text. */
+export const Markdown = memo(function Markdown({ text, className }: { text: string; className?: string }) {
+  const blocks = useMemo(() => blocksOf(text), [text]);
+  return (
+    <div className={clsx("markdown", className)}>
+      {inOrder(blocks, (token) => (
+        <Block token={token} />
+      ))}
+    </div>
+  );
+});
+
+/** While text streams, only its last block changes. */
+const Block = memo(
+  ({ token }: { token: Token }) => element(token as MarkedToken),
+  (before, after) => before.token.raw === after.token.raw,
+);
+
+function inOrder<Item>(items: Item[], render: (item: Item) => ReactNode): ReactNode {
+  // biome-ignore lint/suspicious/noArrayIndexKey: tokens have no identity but their place
+  return items.map((item, index) => <Fragment key={index}>{render(item)}</Fragment>);
+}
+
+const inside = ({ tokens = [] }: { tokens?: Token[] }) => inOrder(tokens, (token) => element(token as MarkedToken));
+const decoded = (text: string) => parseEntities(text, { nonTerminated: false });
+
+function element(token: MarkedToken): ReactNode {
+  switch (token.type) {
+    case "space":
+    case "def":
+      return null;
+    case "text":
+      return token.tokens ? inside(token) : decoded(token.text);
+    case "escape":
+      return token.text;
+    case "paragraph":
+      return <p>{inside(token)}</p>;
+    case "heading":
+      // One level for all, so that no reply can disturb the page's outline.
+      return <h2 data-depth={token.depth}>{inside(token)}</h2>;
+    case "strong":
+    case "em":
+    case "del":
+    case "blockquote":
+      return <token.type>{inside(token)}</token.type>;
+    case "br":
+    case "hr":
+      return <token.type />;
+    case "codespan":
+      return <code>{token.text}</code>;
+    case "code":
+      return <CodeBlock code={token.text} language={token.lang?.split(/\s/)[0]} />;
+    case "list": {
+      const items = inOrder(token.items, (item) => <li>{inside(item)}</li>);
+      return token.ordered ? <ol start={Number(token.start)}>{items}</ol> : <ul>{items}</ul>;
+    }
+    case "checkbox":
+      return <input type="checkbox" aria-label="Done" checked={token.checked} disabled />;
+    case "table":
+      return <Table table={token} />;
+    case "link":
+      return <SafeLink href={token.href}>{inside(token)}</SafeLink>;
+    case "image":
+      // Loading it would tell its host what the model put in the address.
+      return <SafeLink href={token.href}>[image: {token.text || token.href}]</SafeLink>;
+    case "html":
+      return token.block ? <p className="whitespace-pre-wrap">{token.raw.trimEnd()}</p> : token.raw;
+    default:
+      return token.raw;
+  }
+}
+
+function SafeLink({ href, children }: { href: string; children: ReactNode }) {
+  if (!/^(https?:\/\/|mailto:)/i.test(href)) return <span title={href}>{children}</span>;
+  return (
+    <a href={decoded(href)} title={href} target="_blank" rel="noopener noreferrer">
+      {children}
+    </a>
+  );
+}
+
+function Table({ table }: { table: Tokens.Table }) {
+  const row = (cells: Tokens.TableCell[]) => (
+    <tr>
+      {inOrder(cells, (cell) => {
+        const Cell = cell.header && cell.text ? "th" : "td";
+        return <Cell style={{ textAlign: cell.align ?? "start" }}>{inside(cell)}</Cell>;
+      })}
+    </tr>
+  );
+  return (
+    // biome-ignore lint/a11y/noNoninteractiveTabindex: what scrolls must be reachable by keyboard
+    <div tabIndex={0} className="overflow-x-auto">
+      <table>
+        <thead>{row(table.header)}</thead>
+        <tbody>{inOrder(table.rows, row)}</tbody>
+      </table>
+    </div>
+  );
+}

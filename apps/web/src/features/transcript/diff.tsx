@@ -1,0 +1,42 @@
+import clsx from "clsx";
+import { Preformatted } from "../markdown/preformatted.tsx";
+
+const shownAtMost = 2000;
+
+const styles: Record<string, string> = { "+": "bg-success/12", "-": "bg-danger/12", "@": "text-muted" };
+
+/** The lines of one file's unified diff, from its first hunk on. */
+const linesOf = (diff: string) =>
+  diff
+    .slice(Math.max(0, diff.search(/^@@/m)))
+    .trimEnd()
+    .split("\n");
+
+export function DiffSize({ diff }: { diff: string }) {
+  const lines = linesOf(diff);
+  const count = (sign: string) => lines.filter((line) => line.startsWith(sign)).length;
+  return (
+    <span className="font-mono">
+      <span className="text-success">+{count("+")}</span> <span className="text-danger">−{count("-")}</span>
+    </span>
+  );
+}
+
+export function Diff({ diff }: { diff: string }) {
+  const lines = linesOf(diff);
+  return (
+    <Preformatted className="max-h-80 py-1">
+      <span className="block w-max min-w-full">
+        {lines.slice(0, shownAtMost).map((line, index) => (
+          // biome-ignore lint/suspicious/noArrayIndexKey: a diff never changes
+          <span key={index} className={clsx("block min-h-5 px-3", styles[line.charAt(0)])}>
+            {line}
+          </span>
+        ))}
+        {lines.length > shownAtMost && (
+          <span className="block px-3 text-muted">… and {lines.length - shownAtMost} more lines</span>
+        )}
+      </span>
+    </Preformatted>
+  );
+}

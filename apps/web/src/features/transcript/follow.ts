@@ -1,0 +1,59 @@
+import { type RefObject, useLayoutEffect, useRef, useState } from "react";
+
+const nearEnd = 24;
+
+/** Keeps a scroller at its end while the reader is there, and leaves it alone once they scroll up. */
+export function useFollow(scroller: RefObject<HTMLElement | null>) {
+  const [following, setFollowing] = useState(true);
+  const toEnd = useRef(() => {});
+
+  useLayoutEffect(() => {
+    const view = scroller.current;
+    const list = view?.firstElementChild;
+    if (!view || !list) return;
+    let follows = true;
+    let lastTop = 0;
+    const follow = (value: boolean) => {
+      follows = value;
+      setFollowing(value);
+    };
+    const pin = () => {
+      if (!follows) return;
+      view.scrollTop = view.scrollHeight;
+      lastTop = view.scrollTop;
+    };
+    const onScroll = () => {
+      const below = view.scrollHeight - view.clientHeight - view.scrollTop;
+      if (below < (view.scrollTop > lastTop ? nearEnd : 1)) follow(true);
+      else if (view.scrollTop < lastTop) follow(false);
+      lastTop = view.scrollTop;
+    };
+    // The wheel is heard before its scroll, which new output could otherwise undo.
+    const onWheel = ({ deltaY, target }: WheelEvent) => {
+      const inner = target instanceof Element ? target.closest("pre") : null;
+      if (deltaY < 0 && view.scrollTop > 0 && !inner?.scrollTop) follow(false);
+    };
+    toEnd.current = () => {
+      follow(true);
+      pin();
+    };
+
+    const resizes = new ResizeObserver(pin);
+    resizes.observe(view);
+    // The virtualiser sets its own height as it measures rows. Following at once, before the scroll event, keeps its
+    // corrections from being taken for the reader's scrolling.
+    const heights = new MutationObserver(pin);
+    heights.observe(list, { attributeFilter: ["style"] });
+    view.addEventListener("scroll", onScroll, { passive: true });
+    view.addEventListener("wheel", onWheel, { passive: true });
+    pin();
+    return () => {
+      resizes.disconnect();
+      heights.disconnect();
+      view.removeEventListener("scroll", onScroll);
+      view.removeEventListener("wheel", onWheel);
+    };
+  }, [scroller]);
+
+  return { following, toEnd };
+}

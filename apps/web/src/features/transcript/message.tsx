@@ -1,0 +1,85 @@
+import { findMentions } from "@wheelhouse/commands";
+import type { Message } from "@wheelhouse/core/conversation/entry";
+import clsx from "clsx";
+import { Brain, Clock, CloudOff } from "lucide-react";
+import { memo } from "react";
+import { useConnected } from "../api/client.tsx";
+import { useMe } from "../api/me.ts";
+import { useDetails } from "../conversation/details.ts";
+import { Attachments } from "./attachments.tsx";
+import { Fold, useFold } from "./fold.tsx";
+
+type Props = { id: string; message: Message; pending?: "queued" | "sending" };
+
+const foldAfter = 4000;
+const asTyped = "whitespace-pre-wrap wrap-anywhere";
+const remark = "flex items-center gap-1 text-muted text-xs leading-5";
+
+export const MessageText = memo(function MessageText({ id, message, pending }: Props) {
+  const { text, expansion, attachments, ultrathink } = message;
+  const [whole, toggle] = useFold(`${id}:whole`);
+  return (
+    <>
+      <p className={clsx(asTyped, pending && "text-muted", expansion !== undefined && "font-mono text-[0.92em]")}>
+        <WithMentions text={whole ? text : text.slice(0, foldAfter)} />
+      </p>
+      {text.length > foldAfter && (
+        <button type="button" aria-expanded={whole} onClick={toggle} className="min-h-6 text-accent text-xs">
+          {whole ? "Show less" : `Show all ${text.length.toLocaleString()} characters`}
+        </button>
+      )}
+      {expansion !== undefined && (
+        <Fold id={id} label="Expanded prompt">
+          <p className={asTyped}>{expansion}</p>
+        </Fold>
+      )}
+      {attachments && attachments.length > 0 && <Attachments items={attachments} />}
+      {ultrathink && (
+        <p className={remark}>
+          <Brain aria-hidden className="size-3" /> Highest reasoning effort
+        </p>
+      )}
+      {pending === "queued" && (
+        <p className={remark}>
+          <Clock aria-hidden className="size-3" /> Queued{message.to && ` for ${message.to.name}’s next step`}
+        </p>
+      )}
+      {pending === "sending" && <Waiting />}
+    </>
+  );
+});
+
+function Waiting() {
+  if (useConnected()) return <span className="sr-only">Sending</span>;
+  return (
+    <p className={remark}>
+      <CloudOff aria-hidden className="size-3" /> Waiting to send
+    </p>
+  );
+}
+
+function WithMentions({ text }: { text: string }) {
+  const { agents, people } = useDetails();
+  const me = useMe();
+  const known = [...agents.map(({ name }) => name), ...people.map(({ handle }) => handle)];
+  const names = findMentions(text).filter((name) => known.some((each) => each.toLowerCase() === name.toLowerCase()));
+  if (names.length === 0) return text;
+  // A dot is the only character of a name that means something in a pattern.
+  const choice = names
+    .sort((a, b) => b.length - a.length)
+    .join("|")
+    .replaceAll(".", "\\.");
+  return text.split(new RegExp(`(?<!\\w)(@(?:${choice}))(?![\\w/])`)).map((piece, index) => {
+    if (index % 2 === 0) return piece;
+    const isMe = piece.slice(1).toLowerCase() === me.handle.toLowerCase();
+    return (
+      // biome-ignore lint/suspicious/noArrayIndexKey: a message never changes
+      <mark
+        key={index}
+        className={clsx("rounded px-0.5 font-medium text-ink", isMe ? "bg-warning/25" : "bg-accent/15")}
+      >
+        {piece}
+      </mark>
+    );
+  });
+}

@@ -1,0 +1,95 @@
+import type { Entry, EntryBody, Message, Named, Reply, ToolResult } from "@wheelhouse/core/conversation/entry";
+import type { ConversationState, Run } from "@wheelhouse/core/conversation/state";
+import type { ToolCall } from "@wheelhouse/core/models/types";
+
+export type Speaker = Named & { agent?: true; scripted?: boolean };
+
+/** A message that this browser has sent, or is going to. */
+export type Unconfirmed = { key: string; body: Message };
+
+export type EventBody = Exclude<EntryBody, Message | Reply | ToolResult>;
+
+type Content =
+  | { type: "message"; message: Message; pending?: "queued" | "sending" }
+  /** With no `reply` yet, it shows the stream. */
+  | { type: "reply"; reply?: Reply }
+  | { type: "tool"; call: ToolCall; result?: ToolResult; unfinished: boolean }
+  | { type: "event"; event: EventBody };
+
+/** A row keeps its key as it goes from streamed or sent to stored, and with the key its place, size and folds. */
+export type Row = Content & { key: string; at?: number; speaker?: Speaker; continues?: boolean };
+
+type Sources = {
+  entries: Entry[];
+  state: Pick<ConversationState, "run" | "queued">;
+  /** Present while the run's model is writing. */
+  writing?: { scripted: boolean };
+  unconfirmed: Unconfirmed[];
+};
+
+const groupWithinMs = 5 * 60_000;
+
+const messageRow = (key: string, message: Message, rest: { at: number } | { pending: "queued" | "sending" }): Row => ({
+  type: "message",
+  key: `message:${key}`,
+  message,
+  speaker: message.author,
+  ...rest,
+});
+
+const isSilent = (body: EntryBody) => body.type === "briefing" || (body.type === "end" && body.outcome === "done");
+
+function storedRows(entries: Entry[], run: Run | null): Row[] {
+  const rows: Row[] = [];
+  // Only the latest reply's calls: some providers use the same ids at every step.
+  let calls: (Row & { type: "tool" })[] = [];
+  for (const { seq, parentSeq, at, key, body } of entries) {
+    if (body.type === "message") {
+      rows.push(messageRow(key ?? String(seq), body, { at }));
+    } else if (body.type === "reply") {
+      const shared = { at, speaker: { ...body.agent, agent: true as const, scripted: body.scripted } };
+      if (body.parts.some((part) => part.type !== "tool-call" && part.text.trim())) {
+        rows.push({ ...shared, type: "reply", key: `reply:${parentSeq}`, reply: body });
+      }
+      calls = body.parts
+        .filter((part) => part.type === "tool-call")
+        .map((call, index) => ({ ...shared, type: "tool", key: `tool:${seq}:${index}`, call, unfinished: false }));
+      rows.push(...calls);
+    } else if (body.type === "result") {
+      // A result whose call is on an older page shows once that page is loaded.
+      const row = calls.find(({ call, result }) => call.id === body.callId && !result);
+      if (row) row.result = body;
+    } else {
+      if (body.type === "end") calls = [];
+      if (!isSilent(body)) rows.push({ type: "event", key: `event:${seq}`, at, event: body });
+    }
+  }
+  for (const row of calls) row.unfinished = run !== null && !row.result;
+  return rows;
+}
+
+function continues(previous: Row | undefined, { speaker, at = Date.now() }: Row): boolean {
+  if (!speaker || previous?.speaker?.id !== speaker.id) return false;
+  if (speaker.agent) return Boolean(previous.speaker.scripted) === Boolean(speaker.scripted);
+  return at - (previous.at ?? at) < groupWithinMs;
+}
+
+/** All that the transcript shows, in order: the path, the stream, the queue, and what is still on its way. */
+export function toRows({ entries, state: { run, queued }, writing, unconfirmed }: Sources): Row[] {
+  const rows = storedRows(entries, run);
+  if (run && writing) {
+    const speaker = { ...run.agent, ...writing, agent: true as const };
+    rows.push({ type: "reply", key: `reply:${entries.at(-1)?.seq ?? 0}`, speaker });
+  }
+  queued.forEach(({ key, body }, index) => {
+    if (body.type === "message") rows.push(messageRow(key ?? `queued-${index}`, body, { pending: "queued" }));
+  });
+  for (const { key, body } of unconfirmed) {
+    const row = messageRow(key, body, { pending: "sending" });
+    if (!rows.some((other) => other.key === row.key)) rows.push(row);
+  }
+  rows.forEach((row, index) => {
+    row.continues = continues(rows[index - 1], row);
+  });
+  return rows;
+}

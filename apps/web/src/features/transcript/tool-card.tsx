@@ -1,0 +1,91 @@
+import type { ToolResult } from "@wheelhouse/core/conversation/entry";
+import type { ToolCall } from "@wheelhouse/core/models/types";
+import clsx from "clsx";
+import { LoaderCircle } from "lucide-react";
+import { memo } from "react";
+import { useDetails } from "../conversation/details.ts";
+import { useLive } from "../conversation/live.tsx";
+import { runStream } from "../conversation/live-store.ts";
+import { Attachments, blobUrl } from "./attachments.tsx";
+import { Diff, DiffSize } from "./diff.tsx";
+import { Chevron, useFold } from "./fold.tsx";
+import { Output, Verbatim } from "./output.tsx";
+import { summarise } from "./tool-summary.ts";
+
+type Props = { id: string; call: ToolCall; result?: ToolResult; unfinished: boolean };
+
+/** Past this, one line of a phone no longer shows all of a subject. */
+const shortSubject = 32;
+
+export const ToolCard = memo(function ToolCard({ id, call, result, unfinished }: Props) {
+  const { Icon, verb, subject } = summarise(call);
+  const output = useLive((live) => {
+    const stream = unfinished ? runStream(live) : null;
+    return stream?.stream === call.id ? stream.output?.text : undefined;
+  });
+  const [open, toggle] = useFold(id, Boolean(output || result?.diff || result?.images || result?.failed));
+  const showsSubject = subject.length > shortSubject || subject.includes("\n");
+  return (
+    <div className="overflow-hidden rounded-md border border-line bg-surface text-xs">
+      <button
+        type="button"
+        aria-expanded={open}
+        onClick={toggle}
+        className="flex h-8 w-full items-center gap-2 px-2.5 text-left -outline-offset-2 hover:bg-hover"
+      >
+        <Icon aria-hidden className={clsx("size-3.5 shrink-0", result?.failed ? "text-danger" : "text-muted")} />
+        <span className="max-w-1/2 shrink-0 truncate font-medium">{verb}</span>{" "}
+        <span className="min-w-0 flex-1 truncate font-mono text-muted">{subject.slice(0, 300)}</span>{" "}
+        <Status call={call} result={result} unfinished={unfinished} />
+        <Chevron open={open} />
+      </button>
+      {open && (
+        <div className="divide-y divide-line border-line border-t empty:hidden">
+          {showsSubject && !result?.diff && <Verbatim text={subject} />}
+          {result ? <Result result={result} /> : output && <Output text={output} live />}
+        </div>
+      )}
+    </div>
+  );
+});
+
+function Status({ call, result, unfinished }: Omit<Props, "id">) {
+  const awaitsApproval = useLive(({ state }) => {
+    const wait = state?.run?.wait;
+    return wait?.type === "approval" && wait.callId === call.id && !wait.decision;
+  });
+  if (result?.failed) return <span className="text-danger">Failed</span>;
+  if (result) return result.diff && <DiffSize diff={result.diff} />;
+  if (!unfinished) return <span className="text-warning">Interrupted</span>;
+  if (awaitsApproval) return <span className="text-warning">Needs approval</span>;
+  return (
+    <span className="flex items-center gap-1.5 text-muted">
+      <LoaderCircle aria-hidden className="size-3 motion-safe:animate-spin" />
+      Running
+    </span>
+  );
+}
+
+function Result({ result: { text, diff, images, fullText } }: { result: ToolResult }) {
+  const { space } = useDetails();
+  return (
+    <>
+      {diff ? <Diff diff={diff} /> : <Output text={text || "No output."} />}
+      {images && (
+        <div className="px-3 py-1">
+          <Attachments items={images} />
+        </div>
+      )}
+      {fullText && (
+        <a
+          href={blobUrl(space.id, fullText)}
+          target="_blank"
+          rel="noreferrer"
+          className="block px-3 py-1.5 text-accent underline -outline-offset-2"
+        >
+          Open the full output
+        </a>
+      )}
+    </>
+  );
+}

@@ -1,0 +1,111 @@
+import { initialState } from "@wheelhouse/core/conversation/state";
+import { ArrowDown } from "lucide-react";
+import { type ReactNode, useCallback, useEffect, useLayoutEffect, useMemo, useRef, useState } from "react";
+import { Virtualizer } from "virtua";
+import { Button } from "../../ui/button.tsx";
+import { useDetails } from "../conversation/details.ts";
+import { useLive, useLiveStore } from "../conversation/live.tsx";
+import { hasOlder, runStream } from "../conversation/live-store.ts";
+import { Folds } from "./fold.tsx";
+import { useFollow } from "./follow.ts";
+import { RowView } from "./row-view.tsx";
+import { type Row, toRows, type Unconfirmed } from "./rows.ts";
+
+const loadWithin = 1200;
+const none: Unconfirmed[] = [];
+
+/** The transcript of the nearest `<LiveConversation>`. */
+export function Transcript({ unconfirmed = none, empty }: { unconfirmed?: Unconfirmed[]; empty?: ReactNode }) {
+  const entries = useLive((live) => live.entries);
+  const state = useLive((live) => live.state ?? initialState);
+  const generation = useLive((live) => live.generation);
+  const isAll = useLive((live) => !hasOlder(live));
+  const isWriting = useLive((live) => {
+    const stream = runStream(live);
+    return Boolean(stream?.text ?? stream?.reasoning);
+  });
+  const { model } = useDetails();
+  // After /model in mid-run, the run is still on the model of its earlier replies.
+  const scripted =
+    model && model.name === state.run?.model
+      ? model.scripted
+      : entries.some(({ body }) => body.type === "reply" && body.model === state.run?.model && body.scripted);
+  const rows = useMemo(
+    () => toRows({ entries, state, unconfirmed, writing: isWriting ? { scripted } : undefined }),
+    [entries, state, unconfirmed, isWriting, scripted],
+  );
+  const [folds] = useState(() => new Map<string, boolean>());
+
+  if (rows.length === 0 && isAll) return <div className="flex min-h-0 flex-1 overflow-hidden">{empty}</div>;
+  return (
+    <Folds value={folds}>
+      <Scroller key={generation} rows={rows} lastSent={unconfirmed.at(-1)?.key} />
+    </Folds>
+  );
+}
+
+function Scroller({ rows, lastSent }: { rows: Row[]; lastSent?: string }) {
+  const { loadOlder } = useLiveStore();
+  const older = useLive((live) => live.older);
+  const view = useRef<HTMLDivElement>(null);
+  const { following, toEnd } = useFollow(view);
+
+  const firstKey = rows[0]?.key;
+  const shownFirstKey = useRef(firstKey);
+  useLayoutEffect(() => {
+    shownFirstKey.current = firstKey;
+  });
+
+  const loadIfNearStart = useCallback(() => {
+    if (older === "idle" && view.current && view.current.scrollTop < loadWithin) void loadOlder();
+  }, [older, loadOlder]);
+  useEffect(loadIfNearStart, [loadIfNearStart]);
+
+  // Whoever sends a message wants to see it.
+  useEffect(() => {
+    if (lastSent) toEnd.current();
+  }, [lastSent, toEnd]);
+
+  return (
+    <div className="relative min-h-0 flex-1">
+      <div
+        ref={view}
+        role="log"
+        aria-label="Transcript"
+        // Rows come and go with the scroll, and a screen reader would read out every one.
+        aria-live="off"
+        // biome-ignore lint/a11y/noNoninteractiveTabindex: what scrolls must be reachable by keyboard
+        tabIndex={0}
+        className="absolute inset-0 overflow-y-auto overscroll-contain pb-2 -outline-offset-2 [overflow-anchor:none] [scrollbar-gutter:stable_both-edges]"
+      >
+        <Virtualizer data={rows} itemSize={64} shift={firstKey !== shownFirstKey.current} onScroll={loadIfNearStart}>
+          {(row) => <RowView key={row.key} row={row} />}
+        </Virtualizer>
+      </div>
+      <div className="pointer-events-none absolute inset-2 flex flex-col items-center *:pointer-events-auto">
+        {older === "loading" && !following && (
+          <p className="animate-appear rounded-full border bg-raised px-3 py-1 text-muted text-xs">
+            Loading earlier messages…
+          </p>
+        )}
+        {older === "failed" && (
+          <Button size="sm" onClick={loadOlder}>
+            Earlier messages did not load. Try again
+          </Button>
+        )}
+        {!following && (
+          <Button
+            size="sm"
+            className="mt-auto shadow-pop"
+            onClick={() => {
+              toEnd.current();
+              view.current?.focus();
+            }}
+          >
+            <ArrowDown className="size-3.5" /> Jump to newest
+          </Button>
+        )}
+      </div>
+    </div>
+  );
+}
