@@ -41,7 +41,6 @@ export function AttachmentChips() {
           remove={() => draft.setState({ attachments: attachments.filter((other) => !isSame(other, item)) })}
         >
           {item.kind === "image" ? (
-            // biome-ignore lint/performance/noImgElement: blobs need the person's session, which Next's optimiser lacks
             <img
               alt=""
               src={blobUrl(space.id, item.hash, { type: item.mediaType })}

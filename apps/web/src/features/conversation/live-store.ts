@@ -38,10 +38,10 @@ export function createLiveStore(client: Client, conversationId: string) {
   const store = createStore<Live>(() => nothing);
   // Chunks gather here, and reach the store once a frame.
   let streaming: Streaming | null = null;
-  let frame = 0;
+  let frameRequested = false;
 
   function showStream() {
-    frame = 0;
+    frameRequested = false;
     store.setState({ streaming });
   }
 
@@ -62,10 +62,12 @@ export function createLiveStore(client: Client, conversationId: string) {
         { conversationId },
         {
           onData(event) {
-            if ("data" in event) return update(event.data);
+            // tRPC types the `unknown` input of a tool call as optional, hence the casts here and below.
+            if ("data" in event) return update(event.data as Update);
             if (event.type === "people") return store.setState({ people: event.people });
             streaming = applyChunk(streaming, event);
-            frame ||= requestAnimationFrame(showStream);
+            if (!frameRequested) requestAnimationFrame(showStream);
+            frameRequested = true;
           },
           onError(error) {
             if (wasRefused(error)) return store.setState({ ...nothing, lost: error.message });
@@ -90,7 +92,7 @@ export function createLiveStore(client: Client, conversationId: string) {
       const page = await client.conversation.entries.query({ conversationId, before: live.entries[0]?.seq });
       store.setState(({ entries, generation }) => ({
         older: "idle",
-        entries: generation === live.generation ? [...page, ...entries] : entries,
+        entries: generation === live.generation ? [...(page as Entry[]), ...entries] : entries,
       }));
     } catch {
       store.setState({ older: "failed" });

@@ -37,7 +37,6 @@ const Block = memo(
 );
 
 function inOrder<Item>(items: Item[], render: (item: Item) => ReactNode): ReactNode {
-  // biome-ignore lint/suspicious/noArrayIndexKey: tokens have no identity but their place
   return items.map((item, index) => <Fragment key={index}>{render(item)}</Fragment>);
 }
 

@@ -23,7 +23,6 @@ function Thumbnail({ image: { hash, name, mediaType, width, height } }: { image:
       rel="noreferrer"
       className="min-h-6 min-w-6 overflow-hidden rounded-md border border-line"
     >
-      {/* biome-ignore lint/performance/noImgElement: blobs need the person's session, which Next's optimiser lacks */}
       <img src={url} alt={name} width={Math.ceil(width * scale)} height={Math.ceil(height * scale)} />
     </a>
   );

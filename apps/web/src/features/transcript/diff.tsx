@@ -28,7 +28,6 @@ export function Diff({ diff }: { diff: string }) {
     <Preformatted className="max-h-80 py-1">
       <span className="block w-max min-w-full">
         {lines.slice(0, shownAtMost).map((line, index) => (
-          // biome-ignore lint/suspicious/noArrayIndexKey: a diff never changes
           <span key={index} className={clsx("block min-h-5 px-3", styles[line.charAt(0)])}>
             {line}
           </span>

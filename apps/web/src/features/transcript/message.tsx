@@ -73,7 +73,6 @@ function WithMentions({ text }: { text: string }) {
     if (index % 2 === 0) return piece;
     const isMe = piece.slice(1).toLowerCase() === me.handle.toLowerCase();
     return (
-      // biome-ignore lint/suspicious/noArrayIndexKey: a message never changes
       <mark
         key={index}
         className={clsx("rounded px-0.5 font-medium text-ink", isMe ? "bg-warning/25" : "bg-accent/15")}
