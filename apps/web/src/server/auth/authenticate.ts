@@ -1,0 +1,28 @@
+import type { IncomingHttpHeaders } from "node:http";
+import { cachedUntil } from "@wheelhouse/core/events/changes";
+import { loadPeople } from "@wheelhouse/core/people/person";
+import { holderOfToken } from "@wheelhouse/core/people/tokens";
+import type { Caller } from "../access.ts";
+import { cookiePrefix, loadAuth } from "./better-auth.ts";
+
+const tokenHolder = cachedUntil(["people"], holderOfToken);
+
+const sessionOf = cachedUntil(["people"], async (cookie) => {
+  const { api } = await loadAuth();
+  return (await api.getSession({ headers: new Headers({ cookie }) }))?.session;
+});
+
+async function holderOf({ authorization, cookie }: IncomingHttpHeaders): Promise<string | undefined> {
+  const token = authorization?.match(/^Bearer +(\S+)$/i)?.[1];
+  if (token) return tokenHolder(token);
+  const session = cookie?.includes(cookiePrefix) ? await sessionOf(cookie) : undefined;
+  return session && session.expiresAt.getTime() > Date.now() ? session.userId : undefined;
+}
+
+/** Reads an API token or a session cookie. The caller makes no query until something about people changes. */
+export async function authenticate(headers: IncomingHttpHeaders): Promise<Caller> {
+  return async () => {
+    const userId = await holderOf(headers);
+    return (userId && (await loadPeople()).find(({ id }) => id === userId)) || null;
+  };
+}

@@ -1,0 +1,79 @@
+import type { IncomingMessage, ServerResponse } from "node:http";
+import { json } from "node:stream/consumers";
+import { announce } from "@wheelhouse/core/events/changes";
+import { emailAddress } from "@wheelhouse/core/people/team";
+import { Refusal } from "@wheelhouse/core/refusal";
+import { z } from "zod";
+import { requireRole } from "../access.ts";
+import { countingAttempts } from "./attempts.ts";
+import { authenticate } from "./authenticate.ts";
+import { loadAuth } from "./better-auth.ts";
+import { join, joinInput, newPassword } from "./join.ts";
+
+const maxBodyBytes = 10_000;
+
+const sessionOf = (req: IncomingMessage) => new Headers({ cookie: req.headers.cookie ?? "" });
+
+/** better-auth's reply, which carries the cookie, unless it said no. */
+function accepted(reply: Response, otherwise: string): Response {
+  if (reply.status >= 500) throw new Error(`better-auth answered ${reply.status}`);
+  if (!reply.ok) throw new Refusal(otherwise, "UNAUTHORIZED");
+  return reply;
+}
+
+async function signIn(body: { email: string; password: string }) {
+  const { api } = await loadAuth();
+  const reply = await api.signInEmail({ body, asResponse: true });
+  return accepted(
+    reply,
+    "The email address or the password is wrong. An admin can give you a link to choose a new one.",
+  );
+}
+
+/** These set cookies, which a socket cannot. There is no open sign-up. */
+export const authEndpoints: Record<string, (req: IncomingMessage, body: unknown) => Promise<Response>> = {
+  "POST /api/auth/sign-in": (req, body) => {
+    const input = z.object({ email: emailAddress, password: z.string() }).parse(body);
+    return countingAttempts(`${req.socket.remoteAddress} ${input.email}`, () => signIn(input));
+  },
+
+  "POST /api/auth/join": async (req, body) => {
+    const input = joinInput.parse(body);
+    return signIn({ email: await join(input, req.headers), password: input.password });
+  },
+
+  "POST /api/auth/sign-out": async (req) => {
+    const reply = await (await loadAuth()).api.signOut({ headers: sessionOf(req), asResponse: true });
+    if (req.headers.cookie) await announce({ topic: "people" });
+    return reply;
+  },
+
+  "POST /api/auth/change-password": async (req, body) => {
+    const person = requireRole(await (await authenticate(req.headers))(), "viewer");
+    const input = z.object({ currentPassword: z.string(), newPassword }).parse(body);
+    const { api } = await loadAuth();
+    const reply = await countingAttempts(person.id, async () =>
+      accepted(
+        await api.changePassword({ body: input, headers: sessionOf(req), asResponse: true }),
+        "The current password is wrong. Type it again.",
+      ),
+    );
+    await api.revokeOtherSessions({ headers: sessionOf(req) });
+    await announce({ topic: "people" });
+    return reply;
+  },
+};
+
+export async function handleAuth(req: IncomingMessage, res: ServerResponse): Promise<void> {
+  const endpoint = authEndpoints[`${req.method} ${req.url}`];
+  if (!endpoint) throw new Refusal("There is no such endpoint.", "NOT_FOUND");
+  // Node reads no more than the stated length.
+  if (!(Number(req.headers["content-length"]) <= maxBodyBytes)) {
+    throw new Refusal(`Send at most ${maxBodyBytes / 1000} KB, with a Content-Length header.`, "PAYLOAD_TOO_LARGE");
+  }
+  const body = await json(req).catch(() => {
+    throw new Refusal("The request's body is not JSON.");
+  });
+  const reply = await endpoint(req, body);
+  res.writeHead(204, { "set-cookie": reply.headers.getSetCookie(), "cache-control": "no-store" }).end();
+}

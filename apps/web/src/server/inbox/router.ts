@@ -1,0 +1,45 @@
+import { announce } from "@wheelhouse/core/events/changes";
+import { openTo } from "@wheelhouse/core/spaces/visible";
+import { db } from "@wheelhouse/db";
+import { z } from "zod";
+import { id, personProcedure, router } from "../trpc.ts";
+
+const shownAtMost = 100;
+
+/** A notification quotes its conversation, so it is hidden from someone who has left the space. */
+const inboxOf = (userId: string) => ({ userId, conversation: { space: openTo(userId) } });
+
+export const inboxRouter = router({
+  unread: personProcedure("viewer").query(({ ctx }) =>
+    db.notification.count({ where: { ...inboxOf(ctx.person.id), readAt: null } }),
+  ),
+
+  /** The unread ones first, then the newest. */
+  list: personProcedure("viewer").query(async ({ ctx }) => {
+    const rows = await db.notification.findMany({
+      where: inboxOf(ctx.person.id),
+      include: { conversation: { select: { id: true, title: true, space: { select: { id: true, name: true } } } } },
+      orderBy: [{ readAt: { sort: "desc", nulls: "first" } }, { createdAt: "desc" }],
+      take: shownAtMost,
+    });
+    return rows.map(({ id, kind, text, conversation, readAt, createdAt }) => ({
+      id,
+      kind,
+      text,
+      conversation,
+      read: readAt !== null,
+      at: createdAt.getTime(),
+    }));
+  }),
+
+  /** With no id, all of them. */
+  markRead: personProcedure("viewer")
+    .input(z.object({ notificationId: id.optional() }))
+    .mutation(async ({ ctx: { person }, input }) => {
+      await db.notification.updateMany({
+        where: { id: input.notificationId, userId: person.id, readAt: null },
+        data: { readAt: new Date() },
+      });
+      await announce({ topic: "inbox", userId: person.id });
+    }),
+});

@@ -1,0 +1,56 @@
+import { onGap } from "@wheelhouse/core/events/bus";
+import { type Change, onChange } from "@wheelhouse/core/events/changes";
+import { Refusal } from "@wheelhouse/core/refusal";
+import { spacesOf } from "@wheelhouse/core/spaces/visible";
+import { type Caller, requireRole } from "../access.ts";
+import { toClientError } from "../trpc.ts";
+import { Mailbox } from "./mailbox.ts";
+
+/** `all` opens every subscription, and follows any time in which changes may have been missed. */
+export type Notice = Change | { topic: "all" };
+type Mail = Notice | { topic: "check-access" };
+
+const mailboxes = new Set<Mailbox<Mail>>();
+
+function tellAll(mail: Mail) {
+  for (const mailbox of mailboxes) mailbox.put(mail);
+}
+
+onChange(tellAll);
+onGap(() => tellAll({ topic: "all" }));
+// Sessions also end by running out, which nobody announces.
+setInterval(() => tellAll({ topic: "check-access" }), 30_000).unref();
+
+/** Passes on the changes that a person may know of, until they sign out or are removed. */
+export async function* watchChanges(caller: Caller, signal: AbortSignal | undefined): AsyncGenerator<Notice> {
+  const mailbox = new Mailbox<Mail>(signal);
+  let spaceIds = new Set<string>();
+
+  async function concerns(mail: Mail): Promise<boolean> {
+    const person = requireRole(await caller(), "viewer");
+    const before = spaceIds;
+    if (mail.topic === "all" || mail.topic === "space") {
+      spaceIds = new Set((await spacesOf(person.id)).map(({ id }) => id));
+    }
+    // Someone who has just lost a space hears of it this once, so that their page drops it.
+    if ("spaceId" in mail) return before.has(mail.spaceId) || spaceIds.has(mail.spaceId);
+    return mail.topic !== "inbox" || mail.userId === person.id;
+  }
+
+  // While the database is away the subscription stays open; `all` follows when it is back.
+  const unlessRefused = (error: unknown) => {
+    if (error instanceof Refusal) throw toClientError(error);
+  };
+
+  mailboxes.add(mailbox);
+  try {
+    mailbox.put({ topic: "all" });
+    for (let mails = await mailbox.take(); mails; mails = await mailbox.take()) {
+      for (const mail of mails) {
+        if ((await concerns(mail).catch(unlessRefused)) && mail.topic !== "check-access") yield mail;
+      }
+    }
+  } finally {
+    mailboxes.delete(mailbox);
+  }
+}

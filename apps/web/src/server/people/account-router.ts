@@ -1,0 +1,39 @@
+import { isExposed, ownerGrant } from "@wheelhouse/core/people/invitations";
+import { changeTeam } from "@wheelhouse/core/people/team";
+import { createToken, revokeToken } from "@wheelhouse/core/people/tokens";
+import { db } from "@wheelhouse/db";
+import { z } from "zod";
+import { label } from "../text-input.ts";
+import { id, personProcedure, publicProcedure, router } from "../trpc.ts";
+
+export const accountRouter = router({
+  /** Null for someone who is not signed in. */
+  me: publicProcedure.query(({ ctx }) => ctx.caller()),
+
+  /** Which screen greets someone who is not signed in. */
+  entrance: publicProcedure.query(async () => {
+    const grant = await ownerGrant(db);
+    if (!grant) return "sign-in";
+    if (grant.type === "password") return "owner-needs-password";
+    return isExposed() ? "owner-needs-link" : "create-owner";
+  }),
+
+  rename: personProcedure("viewer")
+    .input(z.object({ name: label("A name") }))
+    .mutation(async ({ ctx, input }) => {
+      await changeTeam((tx) => tx.user.update({ where: { id: ctx.person.id }, data: input }));
+    }),
+
+  tokens: personProcedure("viewer").query(async ({ ctx }) => {
+    const tokens = await db.apiToken.findMany({ where: { userId: ctx.person.id }, orderBy: { createdAt: "desc" } });
+    return tokens.map(({ id, name, createdAt }) => ({ id, name, createdAt: createdAt.getTime() }));
+  }),
+
+  createToken: personProcedure("viewer")
+    .input(z.object({ name: label("A token's name") }))
+    .mutation(async ({ ctx, input }) => ({ token: await createToken(ctx.person.id, input.name) })),
+
+  revokeToken: personProcedure("viewer")
+    .input(z.object({ tokenId: id }))
+    .mutation(({ ctx, input }) => revokeToken(ctx.person.id, input.tokenId)),
+});

@@ -1,0 +1,45 @@
+import { roles } from "@wheelhouse/commands";
+import { loadPeople } from "@wheelhouse/core/people/person";
+import { removePerson, setRole } from "@wheelhouse/core/people/team";
+import { z } from "zod";
+import { enterSpace } from "../access.ts";
+import { id, personProcedure, publicProcedure, router } from "../trpc.ts";
+import { describeLink, invite, listLinks, passwordLink, revokeLink } from "./links.ts";
+
+const aPerson = z.object({ userId: id });
+
+export const peopleRouter = router({
+  list: personProcedure("viewer").query(() => loadPeople()),
+
+  setRole: personProcedure("admin")
+    .input(aPerson.extend({ role: z.enum(roles) }))
+    .mutation(({ ctx, input }) => setRole(ctx.person.id, input.userId, input.role)),
+
+  remove: personProcedure("admin")
+    .input(aPerson)
+    .mutation(({ ctx, input }) => removePerson(ctx.person.id, input.userId)),
+
+  passwordLink: personProcedure("admin")
+    .input(aPerson)
+    .mutation(({ ctx, input }) => passwordLink(ctx.person, input.userId)),
+});
+
+export const invitationRouter = router({
+  create: personProcedure("admin")
+    .input(z.object({ role: z.enum(roles), spaceId: id.optional() }))
+    .mutation(async ({ ctx, input }) => {
+      if (input.spaceId) await enterSpace(ctx.caller, input.spaceId, "admin");
+      return invite(ctx.person, input);
+    }),
+
+  list: personProcedure("admin").query(({ ctx }) => listLinks(ctx.person)),
+
+  revoke: personProcedure("admin")
+    .input(z.object({ invitationId: id }))
+    .mutation(({ ctx, input }) => revokeLink(ctx.person, input.invitationId)),
+
+  /** What a link's holder is about to accept. */
+  describe: publicProcedure
+    .input(z.object({ token: z.string().max(200) }))
+    .query(({ input }) => describeLink(input.token)),
+});

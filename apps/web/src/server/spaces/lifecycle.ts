@@ -1,0 +1,75 @@
+import { dropUnownedBlobs } from "@wheelhouse/core/blobs/store";
+import { createConversation } from "@wheelhouse/core/conversation/lifecycle";
+import { stopRun } from "@wheelhouse/core/conversation/runs";
+import type { ConversationState } from "@wheelhouse/core/conversation/state";
+import { announce } from "@wheelhouse/core/events/changes";
+import { logFailure } from "@wheelhouse/core/log";
+import { demoModelName } from "@wheelhouse/core/models/catalogue";
+import { firstAgentName } from "@wheelhouse/core/people/handles";
+import type { Person } from "@wheelhouse/core/people/person";
+import { pickHost } from "@wheelhouse/core/queues/hosts";
+import { connectRepository, removeFiles } from "@wheelhouse/core/repository/requests";
+import { defaultAllowedHosts } from "@wheelhouse/core/sandbox/hosts";
+import { db, type Prisma, type Space } from "@wheelhouse/db";
+import { z } from "zod";
+import { type InSpace, named } from "../access.ts";
+import { forgetWaitingKey, repositoryFor, repositoryInput } from "./repository.ts";
+import { setupCommand, spaceName } from "./settings.ts";
+
+export const newSpace = repositoryInput
+  .partial()
+  .extend({ name: spaceName, private: z.boolean().default(false), setupCommand: setupCommand.optional() })
+  .refine(
+    ({ repoUrl, baseBranch, credential }) => repoUrl || !(baseBranch || credential),
+    "A base branch or a credential needs a repository address.",
+  );
+
+const removeFilesOf = ({ id, host }: Space) =>
+  removeFiles.ask(host, { spaceId: id }).catch(logFailure("Could not remove a space's files"));
+
+async function openSpace(person: Person, settings: Omit<Prisma.SpaceCreateInput, "host">) {
+  // Private and with no members, the space is seen by nobody until its repository has answered.
+  const space = await db.space.create({
+    data: {
+      ...settings,
+      private: true,
+      host: await pickHost(),
+      allowedHosts: defaultAllowedHosts,
+      agents: { create: { name: firstAgentName } },
+    },
+  });
+  const spaceId = space.id;
+  try {
+    await connectRepository.ask(space.host, { spaceId });
+  } catch (error) {
+    await db.space.delete({ where: { id: spaceId } });
+    await removeFilesOf(space);
+    throw error;
+  }
+  await db.space.update({
+    where: { id: spaceId },
+    data: { private: settings.private ?? false, members: { create: { userId: person.id } } },
+  });
+  await announce({ topic: "space", spaceId });
+  await forgetWaitingKey(person, space);
+  return { spaceId, conversationId: await createConversation(spaceId, person.id) };
+}
+
+export async function createSpace(person: Person, input: z.infer<typeof newSpace>) {
+  const { repoUrl, baseBranch, credential, ...settings } = input;
+  const repository = repoUrl ? await repositoryFor(person, { repoUrl, baseBranch, credential }) : {};
+  return openSpace(person, { ...settings, ...repository });
+}
+
+export const createDemoSpace = (person: Person) =>
+  openSpace(person, { name: "Demo", demo: true, model: demoModelName });
+
+export async function deleteSpace({ person, space }: InSpace): Promise<void> {
+  for (const { id, state } of await db.conversation.findMany({ where: { spaceId: space.id } })) {
+    if ((JSON.parse(state) as ConversationState).run) await stopRun(id, named(person));
+  }
+  await db.space.deleteMany({ where: { id: space.id } });
+  await announce({ topic: "space", spaceId: space.id });
+  await dropUnownedBlobs();
+  void removeFilesOf(space);
+}

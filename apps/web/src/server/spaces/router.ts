@@ -1,0 +1,39 @@
+import { spacesOf } from "@wheelhouse/core/spaces/visible";
+import { z } from "zod";
+import { id, personProcedure, router, spaceProcedure } from "../trpc.ts";
+import { agentInput, deleteAgent, optionalTools, saveAgent } from "./agents.ts";
+import { createDemoSpace, createSpace, deleteSpace, newSpace } from "./lifecycle.ts";
+import { createDeployKey } from "./repository.ts";
+import { describeSpace, spaceChanges, updateSpace } from "./settings.ts";
+
+export const spaceRouter = router({
+  list: personProcedure("viewer").query(({ ctx }) => spacesOf(ctx.person.id)),
+
+  get: spaceProcedure("viewer").query(({ ctx }) => describeSpace(ctx.space)),
+
+  create: personProcedure("admin")
+    .input(newSpace)
+    .mutation(({ ctx, input }) => createSpace(ctx.person, input)),
+
+  createDemo: personProcedure("admin").mutation(({ ctx }) => createDemoSpace(ctx.person)),
+
+  createDeployKey: personProcedure("admin").mutation(({ ctx }) => createDeployKey(ctx.person)),
+
+  update: spaceProcedure("admin")
+    .input(spaceChanges)
+    .mutation(({ ctx, input }) => updateSpace(ctx, input)),
+
+  delete: spaceProcedure("admin").mutation(({ ctx }) => deleteSpace(ctx)),
+});
+
+export const agentRouter = router({
+  tools: personProcedure("viewer").query(() => optionalTools),
+
+  save: spaceProcedure("admin")
+    .input(agentInput.extend({ agentId: id.optional() }))
+    .mutation(({ ctx, input }) => saveAgent(ctx.space.id, input.agentId, input)),
+
+  delete: spaceProcedure("admin")
+    .input(z.object({ agentId: id }))
+    .mutation(({ ctx, input }) => deleteAgent(ctx.space.id, input.agentId)),
+});

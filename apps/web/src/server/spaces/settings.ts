@@ -1,0 +1,152 @@
+import { hasRole } from "@wheelhouse/commands";
+import { spaceCap, spent } from "@wheelhouse/core/budget/caps";
+import { announce } from "@wheelhouse/core/events/changes";
+import { findModel } from "@wheelhouse/core/models/catalogue";
+import { loadPeople } from "@wheelhouse/core/people/person";
+import { inTurn, type Tx } from "@wheelhouse/core/people/team";
+import { Refusal } from "@wheelhouse/core/refusal";
+import { connectRepository } from "@wheelhouse/core/repository/requests";
+import { allowedHostSchema, isLoopback, targetsOf } from "@wheelhouse/core/sandbox/hosts";
+import { seal } from "@wheelhouse/core/secrets/seal";
+import type { Space } from "@wheelhouse/core/spaces/space";
+import { variablesOf } from "@wheelhouse/core/spaces/variables";
+import { db } from "@wheelhouse/db";
+import { z } from "zod";
+import type { InSpace } from "../access.ts";
+import { label, longText } from "../text-input.ts";
+import { id } from "../trpc.ts";
+import { forgetWaitingKey, type Repository, repositoryFor, repositoryInput } from "./repository.ts";
+
+export const spaceName = label("A space's name");
+export const setupCommand = longText("A set-up command", 10_000).transform((text) => text.trim() || null);
+
+/** A model's full name, or null for the next default up. */
+export const modelChoice = z.string().min(1).max(300).nullable();
+export const fullModelName = async (name: string | null | undefined) => name && (await findModel(name)).name;
+
+const variable = z.object({
+  name: z.string().regex(/^[A-Za-z_]\w{0,99}$/, "A variable's name is letters, digits and _, such as NPM_TOKEN."),
+  /** Null removes it. */
+  value: longText("A variable", 30_000).nullable(),
+});
+
+/** What is absent stays as it is. Members and variables change one by one, so that two admins undo nothing. */
+export const spaceChanges = z
+  .object({
+    name: spaceName,
+    private: z.boolean(),
+    addMembers: z.array(id).max(1000),
+    removeMembers: z.array(id).max(1000),
+    repository: repositoryInput,
+    setupCommand,
+    allowedHosts: z.array(allowedHostSchema).max(500),
+    variables: z.array(variable).max(100),
+    model: modelChoice,
+    monthlyCapUsd: z.number().min(0, "A cap cannot be negative.").max(1e9, "A cap is a billion dollars at most."),
+  })
+  .partial();
+
+type Changes = z.infer<typeof spaceChanges>;
+
+/** Variables sealed under a lost secret read as none, so that the page still opens and they can be entered again. */
+function readableVariables(space: Pick<Space, "sealedVariables">): Record<string, string> {
+  try {
+    return variablesOf(space);
+  } catch {
+    return {};
+  }
+}
+
+/** All that the settings page shows. No secret is in it, sealed or not. */
+export async function describeSpace(space: Space) {
+  const { id, name, demo, repoUrl, baseBranch, deployPublicKey, setupCommand, allowedHosts, model } = space;
+  return {
+    id,
+    name,
+    demo,
+    private: space.private,
+    memberIds: space.members.map(({ userId }) => userId),
+    agents: space.agents.map(({ createdAt, spaceId, ...agent }) => agent),
+    repoUrl,
+    baseBranch,
+    hasToken: space.sealedCredential !== null && deployPublicKey === null,
+    deployPublicKey,
+    setupCommand,
+    allowedHosts,
+    variableNames: Object.keys(readableVariables(space)).sort(),
+    model,
+    monthlyCapUsd: Number(space.monthlyCap) / 1e6,
+    /** Micro-dollars. */
+    spentThisMonth: await spent(spaceCap(space).account),
+  };
+}
+
+/** The worker reads the stored settings, so they are written first and put back if the repository refuses them. */
+async function changeRepository({ person, space }: InSpace, input: z.infer<typeof repositoryInput>) {
+  const store = async ({ repoUrl, baseBranch, sealedCredential, deployPublicKey }: Repository) => {
+    await db.space.update({
+      where: { id: space.id },
+      data: { repoUrl, baseBranch, sealedCredential, deployPublicKey },
+    });
+    await announce({ topic: "space", spaceId: space.id });
+  };
+  const repository = await repositoryFor(person, input, space);
+  await store(repository);
+  await connectRepository.ask(space.host, { spaceId: space.id }).catch(async (error) => {
+    await store(space);
+    throw error;
+  });
+  await forgetWaitingKey(person, repository);
+}
+
+function checkHosts({ person, space }: InSpace, hosts: string[]) {
+  const added = hosts.filter((entry) => !space.allowedHosts.includes(entry));
+  if (person.role !== "owner" && added.flatMap(targetsOf).some(({ host }) => isLoopback(host))) {
+    throw new Refusal("Only an owner can let the sandbox reach the server's own machine.", "FORBIDDEN");
+  }
+}
+
+async function changeMembers(tx: Tx, spaceId: string, joining: string[], leaving: string[]) {
+  await tx.spaceMember.createMany({ data: joining.map((userId) => ({ spaceId, userId })), skipDuplicates: true });
+  await tx.spaceMember.deleteMany({ where: { spaceId, userId: { in: leaving } } });
+  const space = await tx.space.findUniqueOrThrow({
+    where: { id: spaceId },
+    include: { members: { include: { user: true } } },
+  });
+  if (space.private && !space.members.some(({ user }) => hasRole(user.role, "admin"))) {
+    throw new Refusal("A private space needs an admin among its members. Add another one first.", "CONFLICT");
+  }
+}
+
+async function changeVariables(tx: Tx, id: string, changes: NonNullable<Changes["variables"]>) {
+  const variables = new Map(Object.entries(readableVariables(await tx.space.findUniqueOrThrow({ where: { id } }))));
+  for (const { name, value } of changes) value === null ? variables.delete(name) : variables.set(name, value);
+  const sealedVariables = seal(JSON.stringify(Object.fromEntries(variables)));
+  await tx.space.update({ where: { id }, data: { sealedVariables } });
+}
+
+export async function updateSpace(context: InSpace, changes: Changes): Promise<void> {
+  const { person, space } = context;
+  const { name, setupCommand, allowedHosts, monthlyCapUsd, addMembers = [], removeMembers = [] } = changes;
+  const team = await loadPeople();
+  if (!addMembers.every((userId) => team.some(({ id }) => id === userId))) {
+    throw new Refusal("This person is not on the team. Invite them first.", "NOT_FOUND");
+  }
+  if (allowedHosts) checkHosts(context, allowedHosts);
+  const data = {
+    name,
+    private: changes.private,
+    setupCommand,
+    allowedHosts: allowedHosts && [...new Set(allowedHosts)],
+    model: await fullModelName(changes.model),
+    monthlyCap: monthlyCapUsd === undefined ? undefined : Math.round(monthlyCapUsd * 1e6),
+  };
+  if (changes.repository) await changeRepository(context, changes.repository);
+  await inTurn(async (tx) => {
+    await tx.space.update({ where: { id: space.id }, data });
+    // Whoever closes the door stays inside.
+    await changeMembers(tx, space.id, changes.private ? [...addMembers, person.id] : addMembers, removeMembers);
+    if (changes.variables) await changeVariables(tx, space.id, changes.variables);
+  });
+  await announce({ topic: "space", spaceId: space.id });
+}
