@@ -6,7 +6,7 @@ import { abandonAll } from "./leases/busy.ts";
 import { startDispatcher } from "./leases/dispatcher.ts";
 import { host, startHeartbeat } from "./leases/heartbeat.ts";
 import { serveConversation } from "./runs/serve.ts";
-import { sandboxWorks } from "./sandbox/probe.ts";
+import { sandboxWorks } from "./sandbox/shell.ts";
 
 process.on("unhandledRejection", logFailure("Unhandled rejection"));
 

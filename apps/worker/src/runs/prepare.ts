@@ -9,7 +9,7 @@ import { indexCheckout } from "../catalog/index-checkout.ts";
 import { createCheckout } from "../checkout/create-checkout.ts";
 import { checkoutPaths } from "../checkout/paths.ts";
 import type { Lease } from "../leases/lease.ts";
-import { sandboxWorks } from "../sandbox/probe.ts";
+import { sandboxWorks } from "../sandbox/shell.ts";
 import { bash } from "../tools/bash.ts";
 import { runTool } from "../tools/run-tool.ts";
 import { brief, latestBriefing } from "./briefing.ts";

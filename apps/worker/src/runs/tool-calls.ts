@@ -6,7 +6,7 @@ import { loadPeople } from "@wheelhouse/core/people/person";
 import { isInSpace } from "@wheelhouse/core/spaces/space";
 import { bashTool } from "@wheelhouse/core/tools/definitions";
 import { toolsFor } from "@wheelhouse/core/tools/toolset";
-import { sandboxWorks } from "../sandbox/probe.ts";
+import { sandboxWorks } from "../sandbox/shell.ts";
 import { runTool, type Tool, workspaceTools } from "../tools/run-tool.ts";
 import { openStream } from "./chunks.ts";
 import { changeRun, type Turn } from "./turn.ts";
