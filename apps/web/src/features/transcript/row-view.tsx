@@ -37,7 +37,7 @@ function contentOf(row: Row): ReactNode {
     case "reply":
       return <ReplyText id={row.key} reply={row.reply} />;
     case "tool":
-      return <ToolCard id={row.key} call={row.call} result={row.result} unfinished={row.unfinished} />;
+      return <ToolCard id={row.key} call={row.call} result={row.result} progress={row.progress} />;
     case "event":
       return <EventLine id={row.key} event={row.event} />;
   }

@@ -9,11 +9,14 @@ export type Unconfirmed = { key: string; body: Message };
 
 export type EventBody = Exclude<EntryBody, Message | Reply | ToolResult>;
 
+/** Calls run one after another. One with neither a result nor progress was interrupted. */
+export type Progress = "running" | "next";
+
 type Content =
   | { type: "message"; message: Message; pending?: "queued" | "sending" }
   /** With no `reply` yet, it shows the stream. */
   | { type: "reply"; reply?: Reply }
-  | { type: "tool"; call: ToolCall; result?: ToolResult; unfinished: boolean }
+  | { type: "tool"; call: ToolCall; result?: ToolResult; progress?: Progress }
   | { type: "event"; event: EventBody };
 
 /** A row keeps its key as it goes from streamed or sent to stored, and with the key its place, size and folds. */
@@ -53,7 +56,7 @@ function storedRows(entries: Entry[], run: Run | null): Row[] {
       }
       calls = body.parts
         .filter((part) => part.type === "tool-call")
-        .map((call, index) => ({ ...shared, type: "tool", key: `tool:${seq}:${index}`, call, unfinished: false }));
+        .map((call, index) => ({ ...shared, type: "tool", key: `tool:${seq}:${index}`, call }));
       rows.push(...calls);
     } else if (body.type === "result") {
       // A result whose call is on an older page shows once that page is loaded.
@@ -64,7 +67,8 @@ function storedRows(entries: Entry[], run: Run | null): Row[] {
       if (!isSilent(body)) rows.push({ type: "event", key: `event:${seq}`, at, event: body });
     }
   }
-  for (const row of calls) row.unfinished = run !== null && !row.result;
+  const unanswered = run ? calls.filter(({ result }) => !result) : [];
+  for (const row of unanswered) row.progress = row === unanswered[0] ? "running" : "next";
   return rows;
 }
 

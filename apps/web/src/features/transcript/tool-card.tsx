@@ -10,17 +10,18 @@ import { Attachments, blobUrl } from "./attachments.tsx";
 import { Diff, DiffSize } from "./diff.tsx";
 import { Chevron, useFold } from "./fold.tsx";
 import { Output, Verbatim } from "./output.tsx";
+import type { Progress } from "./rows.ts";
 import { summarise } from "./tool-summary.ts";
 
-type Props = { id: string; call: ToolCall; result?: ToolResult; unfinished: boolean };
+type Props = { id: string; call: ToolCall; result?: ToolResult; progress?: Progress };
 
 /** Past this, one line of a phone no longer shows all of a subject. */
 const shortSubject = 32;
 
-export const ToolCard = memo(function ToolCard({ id, call, result, unfinished }: Props) {
+export const ToolCard = memo(function ToolCard({ id, call, result, progress }: Props) {
   const { Icon, verb, subject } = summarise(call);
   const output = useLive((live) => {
-    const stream = unfinished ? runStream(live) : null;
+    const stream = progress === "running" ? runStream(live) : null;
     return stream?.stream === call.id ? stream.output?.text : undefined;
   });
   const [open, toggle] = useFold(id, Boolean(output || result?.diff || result?.images || result?.failed));
@@ -36,7 +37,7 @@ export const ToolCard = memo(function ToolCard({ id, call, result, unfinished }:
         <Icon aria-hidden className={clsx("size-3.5 shrink-0", result?.failed ? "text-danger" : "text-muted")} />
         <span className="max-w-1/2 shrink-0 truncate font-medium">{verb}</span>{" "}
         <span className="min-w-0 flex-1 truncate font-mono text-muted">{subject.slice(0, 300)}</span>{" "}
-        <Status call={call} result={result} unfinished={unfinished} />
+        <Status call={call} result={result} progress={progress} />
         <Chevron open={open} />
       </button>
       {open && (
@@ -49,14 +50,15 @@ export const ToolCard = memo(function ToolCard({ id, call, result, unfinished }:
   );
 });
 
-function Status({ call, result, unfinished }: Omit<Props, "id">) {
+function Status({ call, result, progress }: Omit<Props, "id">) {
   const awaitsApproval = useLive(({ state }) => {
     const wait = state?.run?.wait;
     return wait?.type === "approval" && wait.callId === call.id && !wait.decision;
   });
   if (result?.failed) return <span className="text-danger">Failed</span>;
   if (result) return result.diff && <DiffSize diff={result.diff} />;
-  if (!unfinished) return <span className="text-warning">Interrupted</span>;
+  if (!progress) return <span className="text-warning">Interrupted</span>;
+  if (progress === "next") return <span className="text-muted">Waiting</span>;
   if (awaitsApproval) return <span className="text-warning">Needs approval</span>;
   return (
     <span className="flex items-center gap-1.5 text-muted">
