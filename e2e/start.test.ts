@@ -31,7 +31,10 @@ async function launch(command, env) {
     child.kill();
     await child;
   });
-  if (command !== "worker") await expect.poll(() => output).toContain("Wheelhouse is ready at");
+  if (command !== "worker") {
+    await expect.poll(() => output.includes("is ready") || child.exitCode !== null).toBe(true);
+    expect(output).toContain("Wheelhouse is ready at");
+  }
   return { child, output: () => output };
 }
 

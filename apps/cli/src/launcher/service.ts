@@ -7,14 +7,13 @@ import { type Environment, hasEnded, tether } from "../children.ts";
 export type Service = "web" | "worker";
 
 const graceMs = 10_000;
-const builtFiles = { web: ["dist/main.js", ".next/BUILD_ID"], worker: ["dist/main.js"] };
 
 /** Starts a built service from the repository's `apps` folder. It ends, at the latest, when this process does. */
 export function spawnService(apps: string, service: Service, env: Environment, stdio: StdioOptions) {
   const cwd = join(apps, service);
-  if (!builtFiles[service].every((file) => existsSync(join(cwd, file))))
-    throw new Error(`The ${service} service is not built. Run \`npm run build\`.`);
-  const child = spawn(process.execPath, [join(cwd, "dist/main.js")], {
+  const bundle = join(cwd, "dist/main.js");
+  if (!existsSync(bundle)) throw new Error(`The ${service} service is not built. Run \`npm run build\`.`);
+  const child = spawn(process.execPath, [bundle], {
     cwd,
     stdio,
     // Out of reach of Ctrl-C, so that it gets one signal, from us, while the database is still up.
