@@ -3,10 +3,11 @@ import { Refusal } from "../refusal.ts";
 
 export type Host = { name: string; sandboxed: boolean };
 
-/** The hosts on which a worker is running now. */
+/** The hosts on which a worker is running now. A living worker holds an advisory lock on its id. */
 export const liveHosts = (): Promise<Host[]> =>
   sql<Host>(
-    `SELECT host AS name, bool_and(sandboxed) AS sandboxed FROM "WorkerProcess" WHERE "aliveTo" > now() GROUP BY host`,
+    `SELECT host AS name, bool_and(sandboxed) AS sandboxed FROM "WorkerProcess"
+     WHERE "aliveTo" > now() AND NOT pg_try_advisory_xact_lock_shared(hashtextextended(id, 0)) GROUP BY host`,
   );
 
 /** Chooses the host for a new space. */
