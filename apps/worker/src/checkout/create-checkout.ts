@@ -1,11 +1,13 @@
 import { existsSync } from "node:fs";
-import { copyFile, mkdir, readFile, rename } from "node:fs/promises";
-import { dirname, join } from "node:path";
+import { copyFile, mkdir } from "node:fs/promises";
+import { join } from "node:path";
 import { Refusal } from "@wheelhouse/core/refusal";
 import { buildFolder, writeFiles } from "./drafts.ts";
 import { GitFailure, git } from "./git.ts";
 import { committer, fetchBase, type SpaceRepository } from "./mirror.ts";
-import { checkoutPaths } from "./paths.ts";
+import { branchOf, pathsOf } from "./paths.ts";
+import { reviveCheckout } from "./reclaim.ts";
+import { recordBase, recordedBase } from "./recorded-base.ts";
 import type { Base } from "./remote-branch.ts";
 
 const cloneConfig = `[core]
@@ -49,24 +51,27 @@ function unlessAborted<T>(work: Promise<T>, signal: AbortSignal): Promise<T> {
   });
 }
 
-/** Gives the conversation a private clone on its own branch from the fresh base. One that exists is left as it is. */
+/**
+ * Gives the conversation a private clone on its own branch from the fresh base. One that exists is left as it is, and
+ * one that was reclaimed comes back.
+ */
 export async function createCheckout(
   space: SpaceRepository,
   conversationId: string,
   signal: AbortSignal,
 ): Promise<{ branch: string; baseCommit: string }> {
-  const { dir, home, mirror, baseFile } = checkoutPaths(space.id, conversationId);
-  const branch = `wheelhouse/${conversationId}`;
+  const checkout = { spaceId: space.id, conversationId };
+  const { dir, home, mirror } = pathsOf(checkout);
+  const branch = branchOf(conversationId);
   signal.throwIfAborted();
+  await reviveCheckout(checkout, signal);
   if (!existsSync(dir)) {
     const base = await unlessAborted(fetchBase(space), signal);
     await buildFolder(space.id, dir, async (draft) => {
       await clone(draft, mirror, base, branch, signal);
-      await writeFiles(draft, { ".git/base": base.commit });
-      await mkdir(dirname(baseFile), { recursive: true });
-      if (!existsSync(dir)) await rename(join(draft, ".git/base"), baseFile);
+      if (!existsSync(dir)) await recordBase(checkout, base);
     });
   }
   await mkdir(home, { recursive: true });
-  return { branch, baseCommit: await readFile(baseFile, "utf8") };
+  return { branch, baseCommit: (await recordedBase(checkout)).commit };
 }

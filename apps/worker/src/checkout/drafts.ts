@@ -13,6 +13,18 @@ export async function writeFiles(folder: string, files: Record<string, string>):
   }
 }
 
+/** Writes a file so that it is never seen in part. */
+export async function replaceFile(path: string, text: string): Promise<void> {
+  const draft = `${path}@${randomUUID()}`;
+  await mkdir(dirname(path), { recursive: true });
+  await writeFile(draft, text);
+  await rename(draft, path);
+}
+
+/** A new name for work on the target, which `discardDrafts` finds again. */
+export const draftOf = (spaceId: string, target: string): string =>
+  join(spacePaths(spaceId).drafts, `${basename(target)}@${randomUUID()}`);
+
 const discard = (path: string) =>
   rm(path, { recursive: true, force: true, maxRetries: 3 }).catch(logFailure("Could not remove a draft"));
 
@@ -25,7 +37,7 @@ export async function discardDrafts(spaceId: string, target: string): Promise<vo
 
 /** Fills a draft and moves it into place, so that the folder exists whole or not at all. The first to finish wins. */
 export async function buildFolder(spaceId: string, target: string, fill: (draft: string) => Promise<void>) {
-  const draft = join(spacePaths(spaceId).drafts, `${basename(target)}@${randomUUID()}`);
+  const draft = draftOf(spaceId, target);
   try {
     await mkdir(draft, { recursive: true });
     await fill(draft);

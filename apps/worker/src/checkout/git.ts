@@ -15,7 +15,7 @@ export type GitOptions = {
 export class GitFailure extends Error {}
 
 /** With no home and none of the worker's variables, git finds no config, helper, .netrc or ssh agent of the host. */
-const isolated = {
+export const cleanGitEnv = {
   HOME: devNull,
   GIT_CONFIG_NOSYSTEM: "1",
   GIT_ATTR_NOSYSTEM: "1",
@@ -30,7 +30,7 @@ export async function git(args: string[], options: GitOptions): Promise<string> 
   signal?.throwIfAborted();
   const running = execa("git", args, {
     cwd,
-    env: { PATH: process.env.PATH, ...isolated, GIT_DIR: gitDir, ...env },
+    env: { PATH: process.env.PATH, ...cleanGitEnv, GIT_DIR: gitDir, ...env },
     extendEnv: false,
     input,
     reject: false,

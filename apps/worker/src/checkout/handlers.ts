@@ -2,6 +2,7 @@ import type { HostHandler } from "@wheelhouse/core/queues/host-requests";
 import { Refusal } from "@wheelhouse/core/refusal";
 import { connectRepository, findFiles, removeFiles } from "@wheelhouse/core/repository/requests";
 import { db } from "@wheelhouse/db";
+import { changesHandlers } from "../changes/handlers.ts";
 import { matchFiles } from "./find-files.ts";
 import { fetchBase } from "./mirror.ts";
 import { checkoutPaths } from "./paths.ts";
@@ -19,4 +20,5 @@ export const checkoutHandlers: HostHandler[] = [
   removeFiles.handler(({ spaceId, conversationId }) =>
     conversationId === undefined ? removeSpaceFolder(spaceId) : removeCheckout(spaceId, conversationId),
   ),
+  ...changesHandlers,
 ];

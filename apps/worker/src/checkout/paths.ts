@@ -2,6 +2,8 @@ import { join } from "node:path";
 import { config } from "@wheelhouse/core/config";
 import { Refusal } from "@wheelhouse/core/refusal";
 
+export type Checkout = { spaceId: string; conversationId: string };
+
 function checked(id: string): string {
   if (!/^[\w-]{1,64}$/.test(id)) throw new Refusal(`${JSON.stringify(id)} is not the id of a space or conversation.`);
   return id;
@@ -19,7 +21,15 @@ export function checkoutPaths(spaceId: string, conversationId: string) {
     dir: join(root, "checkouts", checked(conversationId)),
     home: join(root, "homes", conversationId),
     mirror,
-    /** Holds the commit that the checkout started from, where no agent can write. */
+    /** Holds the base's commit and branch, where no agent can write. */
     baseFile: join(root, "bases", conversationId),
+    /** The git objects of snapshots, which no agent can reach. A worker's store is a link to its parent's. */
+    store: join(root, "stores", conversationId),
+    /** What the store holds for this checkout alone. */
+    state: join(root, "stores", conversationId, "checkouts", conversationId),
   };
 }
+
+export const pathsOf = ({ spaceId, conversationId }: Checkout) => checkoutPaths(spaceId, conversationId);
+
+export const branchOf = (conversationId: string): string => `wheelhouse/${conversationId}`;

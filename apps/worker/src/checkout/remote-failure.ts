@@ -13,7 +13,11 @@ function quote(stderr: string, credential?: Credential): string {
 }
 
 /** Turns git's complaint about a remote into the cause and the way out. */
-export function explainFailure(stderr: string, { address, kind, credential, root }: Attempt): string {
+export function explainFailure(
+  stderr: string,
+  { address, kind, credential, root }: Attempt,
+  verb = "fetch from",
+): string {
   const says = (pattern: RegExp) => pattern.test(stderr);
   if (says(/Host key verification failed/)) {
     return `The ssh host key of ${address} has changed since this space first connected. If that is expected, delete ${join(root, "known_hosts")} on the worker's host.`;
@@ -39,6 +43,22 @@ export function explainFailure(stderr: string, { address, kind, credential, root
   if (says(/repository.* not found|could not be found|does not appear to be a git repository/i)) {
     return `The repository ${address} was not found. Check the address and, if it is private, the credential's access.`;
   }
-  const cause = says(/unable to access|ssh: |timed out/) ? "reach" : "fetch from";
+  const cause = says(/unable to access|ssh: |timed out/) ? "reach" : verb;
   return `Could not ${cause} ${address}. Check the address and try again. ${quote(stderr, credential)}`;
+}
+
+export function explainPushFailure(stderr: string, attempt: Attempt): string {
+  const { address, credential } = attempt;
+  const said = quote(stderr, credential);
+  if (/\[rejected\]/.test(stderr)) {
+    return `The branch at ${address} has commits that this conversation lacks, and a push is never forced. Download a patch, or delete the branch there and push again.`;
+  }
+  if (/\[remote rejected\]/.test(stderr)) return `${address} rejected the push. ${said}`;
+  if (/returned error: 403|read.only|write access|Permission to .* denied|not allowed to (push|upload)/i.test(stderr)) {
+    return `The space's credential may not write to ${address}. An admin can give it write access, or replace it in the space's settings. ${said}`;
+  }
+  if (!credential && /could not read Username/.test(stderr)) {
+    return `Pushing to ${address} needs a token. An admin can add one in the space's settings.`;
+  }
+  return explainFailure(stderr, attempt, "push to");
 }

@@ -6,7 +6,7 @@ import { addressKind } from "@wheelhouse/core/repository/address";
 import { type Credential, unsealCredential } from "@wheelhouse/core/repository/credential";
 import { GitFailure, type GitOptions, git } from "./git.ts";
 import { spacePaths } from "./paths.ts";
-import { explainFailure } from "./remote-failure.ts";
+import { explainFailure, explainPushFailure } from "./remote-failure.ts";
 
 export type Remote = { id: string; repoUrl: string; sealedCredential: string | null };
 
@@ -81,7 +81,7 @@ async function withDeployKey(credential: Credential | undefined, run: (env: Env)
   }
 }
 
-type RemoteCommand = { name: "ls-remote" | "fetch"; flags: string[]; refs: string[]; seconds: number };
+type RemoteCommand = { name: "ls-remote" | "fetch" | "push"; flags: string[]; refs: string[]; seconds: number };
 
 /** Runs a command between the space's mirror and its remote, with the space's credential and never the host's. */
 export async function remoteGit(space: Remote, { name, flags, refs, seconds }: RemoteCommand): Promise<string> {
@@ -96,9 +96,11 @@ export async function remoteGit(space: Remote, { name, flags, refs, seconds }: R
     if (kind === "http") return await run(httpEnv(address, credential));
     if (kind === "ssh") return await withDeployKey(credential, run);
     // The owner chose this path, whoever owns it. Git keeps our own settings from the side that serves it.
-    return await run({ GIT_ALLOW_PROTOCOL: "file" }, "--upload-pack=git -c 'safe.directory=*' upload-pack");
+    const server = name === "push" ? "receive-pack" : "upload-pack";
+    return await run({ GIT_ALLOW_PROTOCOL: "file" }, `--${server}=git -c 'safe.directory=*' ${server}`);
   } catch (error) {
     if (!(error instanceof GitFailure)) throw error;
-    throw new Refusal(explainFailure(error.message, { address, kind, credential, root }));
+    const explain = name === "push" ? explainPushFailure : explainFailure;
+    throw new Refusal(explain(error.message, { address, kind, credential, root }));
   }
 }

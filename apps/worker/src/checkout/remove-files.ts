@@ -3,7 +3,7 @@ import { execa } from "execa";
 import { discardDrafts } from "./drafts.ts";
 import { checkoutPaths, spacePaths } from "./paths.ts";
 
-async function removeTree(path: string): Promise<void> {
+export async function removeTree(path: string): Promise<void> {
   const remove = () => rm(path, { recursive: true, force: true, maxRetries: 3 });
   await remove().catch(async () => {
     // Tools such as Go leave read-only folders, which only root can empty. chmod follows no link below its start.
@@ -13,8 +13,8 @@ async function removeTree(path: string): Promise<void> {
 }
 
 export async function removeCheckout(spaceId: string, conversationId: string): Promise<void> {
-  const { dir, home, baseFile } = checkoutPaths(spaceId, conversationId);
-  for (const path of [dir, home, baseFile]) await removeTree(path);
+  const { dir, home, baseFile, state, store } = checkoutPaths(spaceId, conversationId);
+  for (const path of [dir, home, baseFile, state, store]) await removeTree(path);
   await discardDrafts(spaceId, dir);
 }
 

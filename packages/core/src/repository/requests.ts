@@ -1,8 +1,8 @@
 import { z } from "zod";
 import { defineHostRequest } from "../queues/host-requests.ts";
 
-/** How long a remote may take to list its branches, and then to send one. */
-export const remoteSeconds = { list: 30, fetch: 600 };
+/** How long a remote may take to list its branches, to send one and to take one. */
+export const remoteSeconds = { list: 30, fetch: 600, push: 600 };
 
 /** Makes or refreshes the mirror from the space's stored settings; a refusal names what is wrong with them. */
 export const connectRepository = defineHostRequest<{ spaceId: string }, { baseBranch: string }>(

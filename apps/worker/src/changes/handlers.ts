@@ -1,0 +1,92 @@
+import { saveBlob } from "@wheelhouse/core/blobs/store";
+import {
+  commitChanges,
+  fileDiff,
+  listChanges,
+  makePatch,
+  pushBranch,
+  revertFile,
+  updateFromBase,
+  type Writer,
+} from "@wheelhouse/core/changes/requests";
+import type { HostHandler } from "@wheelhouse/core/queues/host-requests";
+import { Refusal } from "@wheelhouse/core/refusal";
+import { variablesOf } from "@wheelhouse/core/spaces/variables";
+import { db, type Space } from "@wheelhouse/db";
+import { indexCheckout } from "../catalog/index-checkout.ts";
+import { type Checkout, pathsOf } from "../checkout/paths.ts";
+import { reviveCheckout } from "../checkout/reclaim.ts";
+import { runErrand } from "../leases/errand.ts";
+import type { Lease } from "../leases/lease.ts";
+import { redact } from "../tools/redact.ts";
+import { push } from "./push.ts";
+import { readChanges, readDiff, readPatch } from "./read-changes.ts";
+import { commitAll, mergeBase, revertToBase } from "./write-changes.ts";
+
+const secretsOf = (space: Space) => Object.values(variablesOf(space));
+
+/** Makes sure that the checkout is on disk, and gives its space. */
+async function open(checkout: Checkout): Promise<Space> {
+  const space = await db.space.findUnique({ where: { id: checkout.spaceId } });
+  if (!space) throw new Refusal("This space no longer exists.", "NOT_FOUND");
+  await reviveCheckout(checkout);
+  return space;
+}
+
+/** `did` completes a sentence about the person. Without it nothing has changed. */
+type Outcome<Result> = { result: Result; did?: string; text?: string };
+
+function write<Result>(
+  request: Writer,
+  act: (space: Space, lease: Lease) => Promise<Outcome<Result>>,
+): Promise<Result> {
+  return runErrand(request.conversationId, async (lease) => {
+    const space = await open(request);
+    const { result, did, text = "" } = await act(space, lease);
+    if (!did) return result;
+    const index = await indexCheckout(space.id, pathsOf(request).dir);
+    await lease.change((draft) => {
+      draft.append({ type: "note", title: `${request.by.name} ${did}`, text: redact(text, secretsOf(space)) });
+      draft.state.index = index;
+    });
+    return result;
+  });
+}
+
+export const changesHandlers: HostHandler[] = [
+  listChanges.handler(async (request) => readChanges(request, secretsOf(await open(request)))),
+  fileDiff.handler(async (request) => readDiff(request, secretsOf(await open(request)))),
+  makePatch.handler(async (request) => {
+    const space = await open(request);
+    const patch = await readPatch(request);
+    return { hash: await saveBlob(space.id, patch), bytes: patch.length };
+  }),
+  revertFile.handler((request) =>
+    write(request, async (_space, { signal }) => ({
+      result: await revertToBase(request, signal),
+      did: "reverted a file",
+      text: `${request.oldPath ?? request.path} is as the base has it${request.oldPath ? `, and ${request.path} is gone` : ""}.`,
+    })),
+  ),
+  commitChanges.handler((request) =>
+    write(request, async (_space, { signal }) => {
+      const commit = await commitAll(request, signal);
+      return { result: { commit }, did: "committed the changes", text: `${commit.slice(0, 7)} ${request.message}` };
+    }),
+  ),
+  updateFromBase.handler((request) =>
+    write(request, async (space, { signal }) => {
+      const result = await mergeBase(request, space, signal);
+      if (result.status === "conflict") result.detail = redact(result.detail, secretsOf(space));
+      const text = "The base's newest commits are merged in. Uncommitted work is kept.";
+      return result.status === "updated" ? { result, did: "updated from the base", text } : { result };
+    }),
+  ),
+  pushBranch.handler((request) =>
+    write(request, async (space, { conversation, signal }) => {
+      const result = await push(request, space, conversation.title, signal);
+      const text = `${result.branch} is at ${result.commit.slice(0, 7)} in the remote repository.`;
+      return { result, did: "pushed the branch", text };
+    }),
+  ),
+];

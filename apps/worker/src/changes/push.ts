@@ -1,0 +1,64 @@
+import { rm } from "node:fs/promises";
+import { join } from "node:path";
+import { pullRequestUrl } from "@wheelhouse/core/changes/pull-request";
+import type { Push, Writer } from "@wheelhouse/core/changes/requests";
+import { Refusal } from "@wheelhouse/core/refusal";
+import { remoteSeconds } from "@wheelhouse/core/repository/requests";
+import { replaceFile } from "../checkout/drafts.ts";
+import { git } from "../checkout/git.ts";
+import type { SpaceRepository } from "../checkout/mirror.ts";
+import { branchOf, pathsOf } from "../checkout/paths.ts";
+import { recordedBase } from "../checkout/recorded-base.ts";
+import { remoteGit } from "../checkout/remote.ts";
+import { runScript } from "../checkout/scripts/run-script.ts";
+import { pushedFile } from "./read-changes.ts";
+import { authoredBy } from "./write-changes.ts";
+
+// Where the person wrote none of the commits, an empty one credits them, since rewriting the others would change ids
+// that receipts and snapshots hold. It takes its parent's date, so a repeated push makes the same commit.
+const bundle = `
+require_settled_git
+read_head
+keep_commits
+git log --format=%ae "$base..$head" -- >"$tmp/authors"
+if [ ! -s "$tmp/authors" ]; then refuse "There is nothing to push. Commit the changes first."; fi
+if ! grep -qxF -- "$GIT_AUTHOR_EMAIL" "$tmp/authors"; then
+  date=$(git log -1 --format=%cI "$head" --)
+  head=$(GIT_AUTHOR_DATE=$date GIT_COMMITTER_DATE=$date git commit-tree "$head^{tree}" -p "$head" -m "Push from Wheelhouse")
+fi
+echo "$head" >"$tmp/refs/pushed"
+git bundle create -q "$tmp/bundle" refs/pushed "^$base"
+mv -f "$tmp/bundle" "$state/bundle"
+say "$head"
+`;
+
+const recordPush = `
+read_head
+move_head "$commit"
+write_ref "refs/remotes/origin/$branch" "$commit"
+`;
+
+/** Sends the commit at HEAD, whatever the agent calls its branch, from the mirror to the conversation's own branch. */
+export async function push(request: Writer, space: SpaceRepository, title: string, signal: AbortSignal): Promise<Push> {
+  const { repoUrl } = space;
+  if (repoUrl === null) throw new Refusal("This space has no remote repository to push to. Download a patch instead.");
+  const branch = branchOf(request.conversationId);
+  const base = (await recordedBase(request)).branch;
+  if ([base, space.baseBranch].includes(branch)) {
+    throw new Refusal(`${branch} is the space's base, and a push never goes there. Start a new conversation.`);
+  }
+
+  const { mirror, state } = pathsOf(request);
+  const commit = (await runScript(request, bundle, { writes: true, values: authoredBy(request), signal })).id();
+  const file = join(state, "bundle");
+  await git(["bundle", "unbundle", file], { gitDir: mirror, signal }).finally(() => rm(file));
+  await remoteGit(
+    { ...space, repoUrl },
+    { name: "push", flags: ["--quiet"], refs: [`${commit}:refs/heads/${branch}`], seconds: remoteSeconds.push },
+  );
+  await replaceFile(pushedFile(request), commit);
+  await runScript(request, recordPush, { writes: true, values: { commit }, signal });
+
+  const body = `Pushed from Wheelhouse by ${request.by.name}.`;
+  return { branch, commit, pullRequestUrl: pullRequestUrl(repoUrl, { base, branch, title: title || branch, body }) };
+}

@@ -1,0 +1,54 @@
+import { objectId, type Snapshot } from "@wheelhouse/core/changes/types";
+import type { Checkout } from "./paths.ts";
+import type { Output } from "./scripts/output.ts";
+import { runScript } from "./scripts/run-script.ts";
+
+export type { Snapshot };
+
+export type ChangedPath = { path: string; status: "added" | "modified" | "deleted" };
+
+export const readSnapshot = (output: Output): Snapshot => ({ id: output.id(), tree: output.id(), head: output.id() });
+
+export const statusOf = (letter: string): ChangedPath["status"] =>
+  letter === "A" ? "added" : letter === "D" ? "deleted" : "modified";
+
+/** Records the files that are not ignored, and where HEAD is. It writes nothing into the checkout, and needs no lease. */
+export const takeSnapshot = async (checkout: Checkout): Promise<Snapshot> =>
+  readSnapshot(await runScript(checkout, "scan; say_snapshot"));
+
+const restore = `
+require_plain_git
+scan
+ref=$(git log -1 --format=%s "$id")
+write_files "$(git rev-parse "$id^{tree}")"
+move_head "$commit"
+reset_index "$commit"
+rm -rf $unfinished "$state/writing" "$state/merged"
+`;
+
+/** Puts back the files, the branch and its commit. Ignored files stay, and nothing is left staged. */
+export async function restoreSnapshot(checkout: Checkout, { id, head }: Snapshot): Promise<void> {
+  await runScript(checkout, restore, {
+    writes: true,
+    values: { id: objectId.parse(id), commit: objectId.parse(head) },
+  });
+}
+
+/** A rename is a deletion and an addition. */
+export async function changedBetween(checkout: Checkout, fromTree: string, toTree: string): Promise<ChangedPath[]> {
+  if (fromTree === toTree) return [];
+  const values = { from: objectId.parse(fromTree), to: objectId.parse(toTree) };
+  const output = await runScript(checkout, `git diff-tree -r -z --name-status "$from" "$to"; say ""`, { values });
+  return output.items((letter) => ({ path: output.field(), status: statusOf(letter) }));
+}
+
+const showFile = `
+git cat-file -e "$tree^{tree}"
+if [ "$(git cat-file -t "$tree:$path" 2>/dev/null)" = blob ]; then say file; git cat-file blob "$tree:$path"; else say none; fi
+`;
+
+/** Null where the tree has no file at the path. */
+export async function fileAt(checkout: Checkout, tree: string, path: string): Promise<string | null> {
+  const output = await runScript(checkout, showFile, { values: { tree: objectId.parse(tree), path } });
+  return output.field() === "file" ? output.rest().toString() : null;
+}

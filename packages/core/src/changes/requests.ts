@@ -1,0 +1,71 @@
+import { z } from "zod";
+import { defineHostRequest } from "../queues/host-requests.ts";
+import { remoteSeconds } from "../repository/requests.ts";
+import { type Changes, snapshot } from "./types.ts";
+
+const filePath = z
+  .string()
+  .max(4096)
+  .refine(
+    (path) => !path.includes("\0") && path.split("/").every((part) => !["", ".", ".."].includes(part)),
+    "That is not the path of a file in the checkout.",
+  );
+
+export const changedFile = z.object({ path: filePath, oldPath: filePath.optional() });
+
+export const commitMessage = z
+  .string()
+  .trim()
+  .min(1, "Write a commit message.")
+  .max(20_000, "A commit message has at most 20,000 characters.")
+  .refine((text) => !text.includes("\0"), "A commit message cannot hold a NUL character.");
+
+const checkout = z.object({ spaceId: z.string(), conversationId: z.string() });
+/** Against the base or, for a worker, `since` a snapshot. Readers take no lease, so they work during a run. */
+const reader = checkout.extend({ since: snapshot.optional() });
+/** Writers are refused during a run. Each leaves a note in the conversation. */
+const writer = checkout.extend({ by: z.object({ name: z.string(), email: z.string() }) });
+
+export type Reader = z.infer<typeof reader>;
+export type Writer = z.infer<typeof writer>;
+export type FileChoice = z.infer<typeof changedFile>;
+
+const localSeconds = 120;
+
+export const listChanges = defineHostRequest<Reader, Changes>("list-changes", reader, localSeconds);
+
+/** A unified diff. `cut` says that it ends early, at `changeLimits.diffBytes`. */
+export const fileDiff = defineHostRequest<Reader & FileChoice, { diff: string; cut: boolean }>(
+  "file-diff",
+  reader.extend(changedFile.shape),
+  localSeconds,
+);
+
+/** Stores all changes as a blob of the space, for `git apply`. It is not redacted, since it would no longer apply. */
+export const makePatch = defineHostRequest<Reader, { hash: string; bytes: number }>("make-patch", reader, localSeconds);
+
+/** Puts one file back as the base has it. */
+export const revertFile = defineHostRequest<Writer & FileChoice, void>(
+  "revert-file",
+  writer.extend(changedFile.shape),
+  localSeconds,
+);
+
+export const commitChanges = defineHostRequest<Writer & { message: string }, { commit: string }>(
+  "commit-changes",
+  writer.extend({ message: commitMessage }),
+  localSeconds,
+);
+
+export type Update = { status: "updated" | "up-to-date" } | { status: "conflict"; files: string[]; detail: string };
+
+export const updateFromBase = defineHostRequest<Writer, Update>(
+  "update-from-base",
+  writer,
+  remoteSeconds.list + remoteSeconds.fetch + localSeconds,
+);
+
+export type Push = { branch: string; commit: string; pullRequestUrl: string | null };
+
+/** Pushes what is committed. */
+export const pushBranch = defineHostRequest<Writer, Push>("push-branch", writer, remoteSeconds.push + localSeconds);
