@@ -5,7 +5,7 @@ import { hashOf } from "../blobs/store.ts";
 import { config } from "../config.ts";
 import { announce } from "../events/changes.ts";
 import { Refusal } from "../refusal.ts";
-import { isLoopback } from "../sandbox/hosts.ts";
+import { isLoopback } from "../sandbox/target.ts";
 import { openTo } from "../spaces/visible.ts";
 import { findPerson, hasOwner, mayGrant, mayResetPassword, type Tx } from "./team.ts";
 

@@ -4,7 +4,7 @@ import { announce } from "@wheelhouse/core/events/changes";
 import { type Grant, isExposed, readLink, spendLink } from "@wheelhouse/core/people/invitations";
 import { addPerson, changeTeam, emailAddress, hasOwner, type Tx } from "@wheelhouse/core/people/team";
 import { Refusal } from "@wheelhouse/core/refusal";
-import { isLoopback } from "@wheelhouse/core/sandbox/hosts";
+import { isLoopback } from "@wheelhouse/core/sandbox/target";
 import { db } from "@wheelhouse/db";
 import { z } from "zod";
 import { label } from "../text-input.ts";
