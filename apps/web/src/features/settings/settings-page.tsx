@@ -1,0 +1,23 @@
+import { Page } from "../shell/page.tsx";
+import { Models } from "./models.tsx";
+import { People } from "./people.tsx";
+import { Profile } from "./profile.tsx";
+import { Sections, type SettingsSection } from "./sections.tsx";
+import { Tokens } from "./tokens.tsx";
+
+const sections: SettingsSection[] = [
+  { slug: "profile", title: "Profile", role: "viewer", Body: Profile },
+  { slug: "tokens", title: "API tokens", role: "viewer", Body: Tokens },
+  { slug: "people", title: "People", role: "viewer", Body: People },
+  { slug: "models", title: "Models", role: "admin", Body: Models },
+];
+
+export function SettingsPage({ section }: { section: string }) {
+  return (
+    <Page title="Settings">
+      <Sections base="/settings" sections={sections} slug={section}>
+        {(Body) => <Body />}
+      </Sections>
+    </Page>
+  );
+}

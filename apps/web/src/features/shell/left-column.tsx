@@ -1,0 +1,88 @@
+import { useQuery } from "@tanstack/react-query";
+import { Inbox, Plus, Settings, SlidersHorizontal } from "lucide-react";
+import { Badge } from "../../ui/badge.tsx";
+import { IconButton } from "../../ui/button.tsx";
+import { Link, navigate } from "../../ui/link.tsx";
+import { Logo } from "../../ui/logo.tsx";
+import { Loaded } from "../../ui/states.tsx";
+import { useConnected, useTRPC } from "../api/client.tsx";
+import { useHasRole } from "../api/me.ts";
+import { ConversationList } from "../spaces/conversation-list.tsx";
+import { SpaceIcon, type SpaceSummary, useSpaces } from "../spaces/spaces.tsx";
+import { NavLink } from "./nav-link.tsx";
+import { PersonMenu } from "./person-menu.tsx";
+
+export function LeftColumn() {
+  const unread = useQuery(useTRPC().inbox.unread.queryOptions()).data;
+  const { query, open } = useSpaces();
+  const isAdmin = useHasRole("admin");
+  return (
+    <nav aria-label="Spaces and conversations" className="flex h-full flex-col">
+      <div className="flex h-12 shrink-0 items-center gap-2 px-3.5">
+        <Logo />
+        {!useConnected() && <Badge tone="warning">Offline</Badge>}
+      </div>
+      <div className="flex min-h-0 flex-1 flex-col gap-px overflow-y-auto px-2 pb-2 *:shrink-0">
+        <NavLink href="/inbox">
+          <Inbox /> Inbox
+          {Boolean(unread) && (
+            <span className="ml-auto rounded-full bg-accent px-1.5 text-xs font-medium text-on-accent">
+              {unread}
+              <span className="sr-only"> unread</span>
+            </span>
+          )}
+        </NavLink>
+        <div className="mt-3 flex h-7 items-center justify-between pl-2">
+          <Link href="/spaces" className="py-1 text-xs font-medium text-muted hover:text-ink">
+            Spaces
+          </Link>
+          {isAdmin && (
+            <IconButton label="New space" onClick={() => navigate("/new")}>
+              <Plus />
+            </IconButton>
+          )}
+        </div>
+        <Loaded query={query}>
+          {(spaces) => (
+            <ul className="flex flex-col gap-px">
+              {spaces.map((space) => (
+                <SpaceItem key={space.id} space={space} isOpen={space === open} />
+              ))}
+              {spaces.length === 0 && (
+                <li className="px-2 text-xs text-muted">
+                  {isAdmin ? "Create one with +." : "Ask an admin to add you."}
+                </li>
+              )}
+            </ul>
+          )}
+        </Loaded>
+      </div>
+      <div className="flex flex-col gap-px border-t p-2">
+        <NavLink href="/settings">
+          <Settings /> Settings
+        </NavLink>
+        <PersonMenu />
+      </div>
+    </nav>
+  );
+}
+
+function SpaceItem({ space, isOpen }: { space: SpaceSummary; isOpen: boolean }) {
+  return (
+    <li>
+      <div className="flex items-center">
+        <NavLink href={`/s/${space.id}`} current={false} className="flex-1">
+          <SpaceIcon space={space} />
+          <span className={isOpen ? "truncate font-medium text-ink" : "truncate"}>{space.name}</span>
+          {space.demo && <Badge>Scripted</Badge>}
+        </NavLink>
+        {isOpen && (
+          <IconButton label="Space settings" onClick={() => navigate(`/s/${space.id}/settings`)}>
+            <SlidersHorizontal />
+          </IconButton>
+        )}
+      </div>
+      {isOpen && <ConversationList spaceId={space.id} />}
+    </li>
+  );
+}

@@ -1,0 +1,26 @@
+import { Checkbox, Field, TextAreaField } from "../../ui/field.tsx";
+
+export const NameField = ({ value }: { value?: string }) => (
+  <Field label="Space name" name="name" defaultValue={value} required maxLength={80} />
+);
+
+export const PrivateField = ({ value }: { value?: boolean }) => (
+  <Checkbox
+    label="Private"
+    name="private"
+    defaultChecked={value}
+    hint="Only its members see it, whatever their role."
+  />
+);
+
+export const SetupField = ({ value }: { value?: string | null }) => (
+  <TextAreaField
+    label="Set-up command"
+    name="setupCommand"
+    defaultValue={value ?? ""}
+    rows={1}
+    spellCheck={false}
+    className="field-sizing-content font-mono"
+    hint="Optional. It runs in the sandbox of each new checkout, such as npm ci."
+  />
+);

@@ -1,0 +1,57 @@
+import { Archive, ChevronDown, Plus } from "lucide-react";
+import { useState } from "react";
+import { attempt } from "../../ui/action.tsx";
+import { Loaded } from "../../ui/states.tsx";
+import { useHasRole } from "../api/me.ts";
+import { navRowClass } from "../shell/nav-link.tsx";
+import { ConversationRow } from "./conversation-row.tsx";
+import { conversationsPerPage, useConversations, useNewConversation } from "./spaces.tsx";
+
+export function ConversationList({ spaceId }: { spaceId: string }) {
+  const create = useNewConversation(spaceId);
+  const [showArchived, setShowArchived] = useState(false);
+  return (
+    <div className="mb-2 ml-4 flex flex-col gap-px border-l pl-1.5">
+      {useHasRole("member") && (
+        <button type="button" className={navRowClass} onClick={() => attempt(create())}>
+          <Plus /> New conversation
+        </button>
+      )}
+      <Conversations spaceId={spaceId} archived={false} />
+      <button
+        type="button"
+        className={`${navRowClass} text-xs`}
+        aria-expanded={showArchived}
+        onClick={() => setShowArchived(!showArchived)}
+      >
+        <Archive /> Archived
+      </button>
+      {showArchived && <Conversations spaceId={spaceId} archived />}
+    </div>
+  );
+}
+
+function Conversations({ spaceId, archived }: { spaceId: string; archived: boolean }) {
+  const [limit, setLimit] = useState(conversationsPerPage);
+  return (
+    <Loaded query={useConversations(spaceId, { archived, limit })}>
+      {(conversations) => (
+        <ul aria-label={archived ? "Archived conversations" : "Conversations"} className="flex flex-col gap-px">
+          {conversations.map((conversation) => (
+            <ConversationRow key={conversation.id} spaceId={spaceId} conversation={conversation} archived={archived} />
+          ))}
+          {archived && conversations.length === 0 && (
+            <li className="px-2 py-1 text-xs text-muted">None. Archive a conversation from its menu.</li>
+          )}
+          {conversations.length === limit && (
+            <li className="grid">
+              <button type="button" className={navRowClass} onClick={() => setLimit(limit * 2)}>
+                <ChevronDown /> Show more
+              </button>
+            </li>
+          )}
+        </ul>
+      )}
+    </Loaded>
+  );
+}

@@ -1,0 +1,80 @@
+import { useQueryClient } from "@tanstack/react-query";
+import { Archive, ArchiveRestore, Ellipsis, Pencil, Trash2 } from "lucide-react";
+import { useState } from "react";
+import { attempt } from "../../ui/action.tsx";
+import { IconButton } from "../../ui/button.tsx";
+import { confirm, Dialog } from "../../ui/dialog.tsx";
+import { Field } from "../../ui/field.tsx";
+import { Form } from "../../ui/form.tsx";
+import { navigate } from "../../ui/link.tsx";
+import { Menu, MenuItem } from "../../ui/menu.tsx";
+import { type Outputs, useTRPC, useTRPCClient } from "../api/client.tsx";
+import { useHasRole, useMe } from "../api/me.ts";
+import { NavLink } from "../shell/nav-link.tsx";
+import { conversationPath } from "./spaces.tsx";
+
+type RowProps = { spaceId: string; conversation: Outputs["conversation"]["list"][number]; archived: boolean };
+
+// Out of the way until it is wanted, except where nothing can hover.
+const revealed =
+  "absolute inset-y-0 right-0 my-auto pointer-fine:opacity-0 group-focus-within:opacity-100 group-hover:opacity-100";
+
+export function ConversationRow({ spaceId, conversation, archived }: RowProps) {
+  const api = useTRPCClient().conversation;
+  const lists = useTRPC().conversation.list.pathFilter();
+  const queries = useQueryClient();
+  const [renaming, setRenaming] = useState(false);
+  const conversationId = conversation.id;
+  const path = conversationPath({ spaceId, conversationId });
+  const title = conversation.title || "Untitled";
+  const isMine = useMe().id === conversation.createdById;
+  const mayDelete = useHasRole("admin") || isMine;
+
+  async function remove() {
+    const text = "Its transcript and its checkout, with any work that was not pushed, are deleted for everyone.";
+    if (!(await confirm({ title: `Delete “${title}”?`, text, action: "Delete" }))) return;
+    await api.delete.mutate({ conversationId });
+    await queries.invalidateQueries(lists);
+    if (location.pathname === path) navigate(`/s/${spaceId}`, { replace: true });
+  }
+
+  const button = (
+    <IconButton label={`Actions for ${title}`} className={revealed}>
+      <Ellipsis />
+    </IconButton>
+  );
+  return (
+    <li className="group relative">
+      <NavLink href={path} title={title} className="pr-7">
+        <span className="truncate">{title}</span>
+      </NavLink>
+      {useHasRole("member") && (
+        <Menu button={button}>
+          <MenuItem onClick={() => setRenaming(true)}>
+            <Pencil /> Rename
+          </MenuItem>
+          <MenuItem onClick={() => attempt(api.archive.mutate({ conversationId, archived: !archived }))}>
+            {archived ? <ArchiveRestore /> : <Archive />} {archived ? "Restore" : "Archive"}
+          </MenuItem>
+          {mayDelete && (
+            <MenuItem danger onClick={() => attempt(remove())}>
+              <Trash2 /> Delete
+            </MenuItem>
+          )}
+        </Menu>
+      )}
+      {renaming && (
+        <Dialog title="Rename conversation" onClose={() => setRenaming(false)}>
+          <Form
+            submit="Rename"
+            action={({ text }) =>
+              api.rename.mutate({ conversationId, title: text("title") }).then(() => setRenaming(false))
+            }
+          >
+            <Field label="Title" name="title" defaultValue={conversation.title} required maxLength={120} />
+          </Form>
+        </Dialog>
+      )}
+    </li>
+  );
+}

@@ -1,0 +1,14 @@
+import { lazy } from "react";
+import { Loaded } from "../../ui/states.tsx";
+import { useHasRole } from "../api/me.ts";
+import { Redirect } from "../shell/redirect.tsx";
+import { useSpaces } from "./spaces.tsx";
+
+const WelcomePage = lazy(async () => ({ default: (await import("../setup/welcome-page.tsx")).WelcomePage }));
+
+export function HomePage() {
+  const { query, open } = useSpaces();
+  const isAdmin = useHasRole("admin");
+  if (open) return <Redirect to={`/s/${open.id}`} />;
+  return <Loaded query={query}>{() => (isAdmin ? <WelcomePage /> : <Redirect to="/spaces" />)}</Loaded>;
+}

@@ -1,0 +1,52 @@
+import { Form } from "../../ui/form.tsx";
+import { navigate } from "../../ui/link.tsx";
+import { Section } from "../../ui/rows.tsx";
+import { Empty } from "../../ui/states.tsx";
+import { useTRPCClient } from "../api/client.tsx";
+import { useHasRole } from "../api/me.ts";
+import { DemoOffer } from "../setup/demo-offer.tsx";
+import { Column, Page } from "../shell/page.tsx";
+import { NameField, PrivateField, SetupField } from "./common-fields.tsx";
+import { RepositoryFields, repositoryIn } from "./repository-fields.tsx";
+import { conversationPath } from "./spaces.tsx";
+
+export function NewSpace() {
+  const client = useTRPCClient();
+  return (
+    <Section title="Create a space" about="A space holds a git repository, its agents and the team's conversations.">
+      <Form
+        submit="Create space"
+        action={async (values) => {
+          const repository = repositoryIn(values);
+          const created = await client.space.create.mutate({
+            name: values.text("name"),
+            private: values.has("private"),
+            setupCommand: values.text("setupCommand"),
+            ...(repository.repoUrl && repository),
+          });
+          navigate(conversationPath(created));
+        }}
+      >
+        <NameField />
+        <RepositoryFields />
+        <SetupField />
+        <PrivateField />
+      </Form>
+    </Section>
+  );
+}
+
+export function NewSpacePage() {
+  return (
+    <Page title="New space">
+      {useHasRole("admin") ? (
+        <Column>
+          <NewSpace />
+          <DemoOffer />
+        </Column>
+      ) : (
+        <Empty title="Only admins create spaces">Ask an admin to create one, or to change your role.</Empty>
+      )}
+    </Page>
+  );
+}

@@ -1,0 +1,127 @@
+import { useQuery } from "@tanstack/react-query";
+import { Pencil, Plus, Trash2 } from "lucide-react";
+import { useState } from "react";
+import { attempt } from "../../../ui/action.tsx";
+import { Avatar } from "../../../ui/avatar.tsx";
+import { Button, IconButton } from "../../../ui/button.tsx";
+import { confirm, Dialog } from "../../../ui/dialog.tsx";
+import { Checkbox, Field, TextAreaField } from "../../../ui/field.tsx";
+import { Form } from "../../../ui/form.tsx";
+import { Row, Rows, Section } from "../../../ui/rows.tsx";
+import { Loaded } from "../../../ui/states.tsx";
+import { useTRPC, useTRPCClient } from "../../api/client.tsx";
+import { useHasRole } from "../../api/me.ts";
+import { ModelField } from "../../settings/model-field.tsx";
+import type { SpaceProps } from "./space.ts";
+
+type Agent = SpaceProps["space"]["agents"][number];
+
+const summaryOf = ({ model, deniedTools, instructions }: Agent) =>
+  [
+    model ?? "The space's model",
+    deniedTools.length > 0 ? `without ${deniedTools.join(", ")}` : "all tools",
+    instructions,
+  ]
+    .filter(Boolean)
+    .join(" · ");
+
+export function Agents({ space }: SpaceProps) {
+  const client = useTRPCClient();
+  const isAdmin = useHasRole("admin");
+  const [editing, setEditing] = useState<{ agent?: Agent }>();
+  const close = () => setEditing(undefined);
+
+  async function remove({ id, name }: Agent) {
+    const question = {
+      title: `Delete @${name}?`,
+      text: "Its instructions are lost. What it wrote stays.",
+      action: "Delete",
+    };
+    if (await confirm(question)) await client.agent.delete.mutate({ spaceId: space.id, agentId: id });
+  }
+
+  return (
+    <Section title="Agents" about="Address one with @name. Otherwise the one that spoke last answers.">
+      <Rows>
+        {space.agents.map((agent) => (
+          <Row
+            key={agent.id}
+            icon={<Avatar agent name={agent.name} />}
+            title={`@${agent.name}`}
+            detail={summaryOf(agent)}
+          >
+            {isAdmin && (
+              <IconButton label={`Edit ${agent.name}`} onClick={() => setEditing({ agent })}>
+                <Pencil />
+              </IconButton>
+            )}
+            {isAdmin && space.agents.length > 1 && (
+              <IconButton label={`Delete ${agent.name}`} onClick={() => attempt(remove(agent))}>
+                <Trash2 />
+              </IconButton>
+            )}
+          </Row>
+        ))}
+      </Rows>
+      {isAdmin && (
+        <Button className="self-start" onClick={() => setEditing({})}>
+          <Plus /> Add an agent
+        </Button>
+      )}
+      {editing && (
+        <Dialog wide title={editing.agent ? `Edit @${editing.agent.name}` : "Add an agent"} onClose={close}>
+          <AgentForm spaceId={space.id} agent={editing.agent} onSaved={close} />
+        </Dialog>
+      )}
+    </Section>
+  );
+}
+
+function AgentForm({ spaceId, agent, onSaved }: { spaceId: string; agent?: Agent; onSaved(): void }) {
+  const client = useTRPCClient();
+  const tools = useQuery(useTRPC().agent.tools.queryOptions());
+  return (
+    <Form
+      submit="Save agent"
+      action={async ({ text, all }) => {
+        await client.agent.save.mutate({
+          spaceId,
+          agentId: agent?.id,
+          name: text("name"),
+          instructions: text("instructions"),
+          model: text("model") || null,
+          deniedTools: tools.data?.filter((tool) => !all("tool").includes(tool)),
+        });
+        onSaved();
+      }}
+    >
+      <div className="grid gap-4 sm:grid-cols-2">
+        <Field label="Name" name="name" defaultValue={agent?.name} placeholder="reviewer" required maxLength={64} />
+        <ModelField label="Model" value={agent?.model ?? null} inherited="The space's model" />
+      </div>
+      <TextAreaField
+        label="Instructions"
+        name="instructions"
+        defaultValue={agent?.instructions}
+        rows={8}
+        hint="It reads these along with the repository's AGENTS.md."
+      />
+      <fieldset className="flex flex-wrap gap-x-5 gap-y-1">
+        <legend className="mb-1.5 font-medium">Tools</legend>
+        <Loaded query={tools}>
+          {(names) =>
+            names.map((tool) => (
+              <Checkbox
+                key={tool}
+                label={tool}
+                name="tool"
+                value={tool}
+                defaultChecked={!agent?.deniedTools.includes(tool)}
+              />
+            ))
+          }
+        </Loaded>
+      </fieldset>
+    </Form>
+  );
+}

@@ -1,0 +1,73 @@
+import { ActionButton } from "../../../ui/action.tsx";
+import { confirm } from "../../../ui/dialog.tsx";
+import { Field, TextAreaField } from "../../../ui/field.tsx";
+import { Form } from "../../../ui/form.tsx";
+import { Row, Rows, Section } from "../../../ui/rows.tsx";
+import { SetupField } from "../common-fields.tsx";
+import { type SpaceProps, useUpdate } from "./space.ts";
+
+export function Sandbox({ space }: SpaceProps) {
+  const update = useUpdate(space);
+  return (
+    <>
+      <Section title="Sandbox" about="Shell commands see the checkout, and reach only the hosts listed here.">
+        <Form
+          submit="Save"
+          done="Saved."
+          action={({ text }) =>
+            update({ setupCommand: text("setupCommand"), allowedHosts: text("hosts").match(/[^\s,]+/g) ?? [] })
+          }
+        >
+          <SetupField value={space.setupCommand} />
+          <TextAreaField
+            label="Allowed hosts"
+            name="hosts"
+            defaultValue={space.allowedHosts.join("\n")}
+            rows={8}
+            spellCheck={false}
+            className="font-mono"
+            hint="One on each line: example.com, *.example.com or example.com:8443."
+          />
+        </Form>
+      </Section>
+      <Variables space={space} />
+    </>
+  );
+}
+
+function Variables({ space }: SpaceProps) {
+  const update = useUpdate(space);
+
+  async function remove(name: string) {
+    const question = { title: `Remove ${name}?`, text: "Its value cannot be brought back.", action: "Remove" };
+    if (await confirm(question)) await update({ variables: [{ name, value: null }] });
+  }
+
+  return (
+    <Section
+      title="Variables"
+      about="Shell commands get them. Values are stored encrypted, hidden in output and never shown again."
+    >
+      <Rows empty="There are none. Add one below.">
+        {space.variableNames.map((name) => (
+          <Row key={name} title={<code>{name}</code>}>
+            <ActionButton size="sm" aria-label={`Remove ${name}`} action={() => remove(name)}>
+              Remove
+            </ActionButton>
+          </Row>
+        ))}
+      </Rows>
+      <Form
+        submit="Set variable"
+        done="Saved."
+        reset
+        action={({ text }) => update({ variables: [{ name: text("name").trim(), value: text("value") }] })}
+      >
+        <div className="grid gap-4 sm:grid-cols-2">
+          <Field label="Variable name" name="name" placeholder="NPM_TOKEN" className="font-mono" required />
+          <TextAreaField label="Value" name="value" rows={1} spellCheck={false} className="font-mono" required />
+        </div>
+      </Form>
+    </Section>
+  );
+}

@@ -1,0 +1,32 @@
+import { MessageSquare } from "lucide-react";
+import { ActionButton } from "../../ui/action.tsx";
+import { Empty, Failed, Loading } from "../../ui/states.tsx";
+import { useHasRole } from "../api/me.ts";
+import { Page } from "../shell/page.tsx";
+import { Redirect } from "../shell/redirect.tsx";
+import { conversationPath, useConversations, useNewConversation, useSpaces } from "./spaces.tsx";
+
+/** Leads to the space's latest conversation. */
+export function SpacePage({ spaceId }: { spaceId: string }) {
+  const { data, error, isFetching, refetch } = useConversations(spaceId);
+  const { open } = useSpaces();
+  const latest = data?.[0];
+  if (latest && !isFetching && !error)
+    return <Redirect to={conversationPath({ spaceId, conversationId: latest.id })} />;
+  const settled = error ? <Failed error={error} retry={refetch} /> : <NoConversations spaceId={spaceId} />;
+  return <Page title={open?.id === spaceId ? open.name : "Space"}>{isFetching ? <Loading /> : settled}</Page>;
+}
+
+function NoConversations({ spaceId }: { spaceId: string }) {
+  const create = useNewConversation(spaceId);
+  const start = useHasRole("member") && (
+    <ActionButton variant="primary" action={create}>
+      Start a conversation
+    </ActionButton>
+  );
+  return (
+    <Empty title="No conversations yet" icon={<MessageSquare />} action={start}>
+      {start ? "Each one gets its own checkout and branch." : "Once a member starts one, you can read it here."}
+    </Empty>
+  );
+}

@@ -1,0 +1,37 @@
+import { keepPreviousData, useQuery } from "@tanstack/react-query";
+import { Hash, Lock } from "lucide-react";
+import { usePathname } from "next/navigation";
+import { useEffect } from "react";
+import { navigate } from "../../ui/link.tsx";
+import { type Outputs, useTRPC, useTRPCClient } from "../api/client.tsx";
+
+export type SpaceSummary = Outputs["space"]["list"][number];
+
+export const SpaceIcon = ({ space }: { space: SpaceSummary }) =>
+  space.private ? <Lock role="img" aria-label="Private" /> : <Hash />;
+
+/** The person's spaces. The open one is that of the address, else the one visited last, else the first. */
+export function useSpaces() {
+  const query = useQuery(useTRPC().space.list.queryOptions());
+  const inAddress = usePathname().match(/^\/s\/([\w-]+)/)?.[1];
+  useEffect(() => {
+    if (inAddress) localStorage.setItem("space", inAddress);
+  }, [inAddress]);
+  const wanted = inAddress ?? localStorage.getItem("space");
+  return { query, open: query.data?.find(({ id }) => id === wanted) ?? query.data?.[0] };
+}
+
+export const conversationsPerPage = 30;
+
+export function useConversations(spaceId: string, { archived = false, limit = conversationsPerPage } = {}) {
+  const { list } = useTRPC().conversation;
+  return useQuery(list.queryOptions({ spaceId, archived, limit }, { placeholderData: keepPreviousData }));
+}
+
+export const conversationPath = (ids: { spaceId: string; conversationId: string }) =>
+  `/s/${ids.spaceId}/c/${ids.conversationId}`;
+
+export function useNewConversation(spaceId: string) {
+  const client = useTRPCClient();
+  return async () => navigate(conversationPath({ spaceId, ...(await client.conversation.create.mutate({ spaceId })) }));
+}

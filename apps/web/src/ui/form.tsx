@@ -1,0 +1,64 @@
+import { useMutation } from "@tanstack/react-query";
+import type { ReactNode } from "react";
+import { Button } from "./button.tsx";
+import { toast } from "./toast.tsx";
+
+export type Values = { text(name: string): string; all(name: string): string[]; has(name: string): boolean };
+
+export function valuesOf(form: HTMLFormElement | null): Values {
+  const data = new FormData(form ?? undefined);
+  return {
+    text: (name) => String(data.get(name) ?? ""),
+    all: (name) => data.getAll(name).map(String),
+    has: (name) => data.has(name),
+  };
+}
+
+type FormProps = {
+  /** The label of the button that sends it. */
+  submit: string;
+  action(values: Values): Promise<unknown>;
+  /** Said once the action has worked. */
+  done?: string;
+  /** Empties the fields once the action has worked. */
+  reset?: boolean;
+  /** Goes next to the button. */
+  beside?: ReactNode;
+  children?: ReactNode;
+};
+
+/** A form that shows why its action failed, and keeps what was typed. */
+export function Form({ submit, action, done, reset, beside, children }: FormProps) {
+  const { mutate, isPending, error } = useMutation({
+    mutationFn: (form: HTMLFormElement) => action(valuesOf(form)),
+    onSuccess(_, form) {
+      if (done) toast(done);
+      if (reset) form.reset();
+    },
+  });
+  return (
+    <form
+      method="post"
+      className="flex flex-col gap-4"
+      onSubmit={(event) => {
+        event.preventDefault();
+        // React carries a dialog's events up to any form that the dialog was declared in.
+        event.stopPropagation();
+        if (!isPending) mutate(event.currentTarget);
+      }}
+    >
+      {children}
+      {error && (
+        <p role="alert" className="rounded-md bg-danger/10 px-3 py-2 whitespace-pre-line text-danger wrap-anywhere">
+          {error.message}
+        </p>
+      )}
+      <div className="flex flex-wrap items-center gap-2">
+        <Button type="submit" variant="primary" busy={isPending}>
+          {submit}
+        </Button>
+        {beside}
+      </div>
+    </form>
+  );
+}
