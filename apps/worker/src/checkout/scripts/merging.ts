@@ -5,7 +5,7 @@ const detailBytes = 20_000;
 export type Conflict = { status: "conflict"; files: string[]; detail: string };
 
 /** The bash functions that merge. Merges happen between trees in the store, so a conflict touches no file. */
-export const merging = String.raw`
+export const merging = `
 # Merges the commits $2 and $4, which conflict markers call $1 and $3. Sets $merged, and lists conflicts in a file.
 merge_commits() {
   echo "$2" >"$tmp/refs/$1"
@@ -48,7 +48,7 @@ is_blocked() {
   local path=$1
   if [ -f "$path" ] && [ ! -L "$path" ]; then [ "$(git hash-object -- "$path")" != "$2" ]; return; fi
   if [ -d "$path" ] && [ ! -L "$path" ]; then [ -n "$(git ls-files --others -- "$path")" ]; return; fi
-  while [ ! -e "$path" ] && [ ! -L "$path" ] && [[ $path == */* ]]; do path=${"$"}{path%/*}; done
+  while [ ! -e "$path" ] && [ ! -L "$path" ] && [[ $path == */* ]]; do path=\${path%/*}; done
   { [ -L "$path" ] || [ -f "$path" ]; } && ! git cat-file -e "$tree:$path" 2>/dev/null
 }
 

@@ -71,7 +71,19 @@ follow_ignored() {
   forget <"$tmp/ours"
   while next path; do
     if [ -f "$path" ] || [ -L "$path" ]; then say "$path"; fi
-  done <"$tmp/theirs" | git update-index -z --add --replace --stdin
+  done <"$tmp/theirs" | git update-index -z --add --remove --replace --stdin
+}
+
+# A modified file keeps its entry, from which git learns whether its line endings were ever converted.
+update_tracked() {
+  local letter path
+  git update-index -q --ignore-submodules --refresh
+  git diff-files -z --name-status --ignore-submodules=all >"$tmp/changed"
+  while next letter && next path; do
+    if [ "$letter" = M ]; then say "$path" >&3; else say "$path"; fi
+  done <"$tmp/changed" >"$tmp/gone" 3>"$tmp/modified"
+  if [ -s "$tmp/gone" ]; then forget <"$tmp/gone"; fi
+  if [ -s "$tmp/modified" ]; then git update-index -z --remove --stdin <"$tmp/modified"; fi
 }
 
 # Git lists a nested repository as one folder, and enters it only once the index has a path inside.
@@ -79,7 +91,7 @@ add_untracked() {
   local path
   git ls-files -z --others --exclude-standard >"$tmp/new"
   if [ ! -s "$tmp/new" ]; then return; fi
-  git update-index -z --add --replace --stdin <"$tmp/new"
+  git update-index -z --add --remove --replace --stdin <"$tmp/new"
   grep -z '/$' "$tmp/new" >"$tmp/nested" || return 0
   while next path; do say "$path.wheelhouse-stand-in"; done <"$tmp/nested" >"$tmp/stand-ins-$1"
   while next path; do say "100644 $head"$'\t'"$path"; done <"$tmp/stand-ins-$1" | git update-index -z --index-info
@@ -91,9 +103,7 @@ add_untracked() {
 scan() {
   read_head
   open_index
-  git update-index -q --ignore-submodules --refresh
-  git diff-files -z --name-only --ignore-submodules=all >"$tmp/changed"
-  if [ -s "$tmp/changed" ]; then forget <"$tmp/changed"; fi
+  update_tracked
   add_untracked 1
   follow_ignored
   tree=$(git write-tree)

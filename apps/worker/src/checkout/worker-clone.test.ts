@@ -1,0 +1,105 @@
+import { readFileSync, statSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { expect, test } from "vitest";
+import { pathsOf } from "./paths.ts";
+import { removeCheckout } from "./remove-files.ts";
+import { fileAt, takeSnapshot } from "./snapshots.ts";
+import { startCheckout } from "./test-checkout.ts";
+import { mergeWorker, syncWorker, workerPatch } from "./worker-clone.ts";
+
+const lines = (first = "1", last = "9") => `${first}\n2\n3\n4\n5\n6\n7\n8\n${last}\n`;
+const binary = Buffer.from([0, 255, 1, 254]);
+
+test("a worker gets its own copy of everything, once", async () => {
+  const parent = await startCheckout({ a: "one" });
+  parent.write({ draft: "new", "node_modules/x": "installed" });
+  const worker = await parent.startWorker("w");
+  expect(["a", "draft", "node_modules/x"].map(worker.read)).toEqual(["one", "new", "installed"]);
+  expect(statSync(join(worker.dir, "node_modules/x")).nlink).toBe(1);
+  worker.write({ a: "mine" });
+  expect((await parent.startWorker("w")).since).toEqual(worker.since);
+  expect([parent.read("a"), worker.read("a")]).toEqual(["one", "mine"]);
+  await removeCheckout(parent.space.id, "w");
+  expect(await fileAt(parent.checkout, worker.since.tree, "draft")).toBe("new");
+});
+
+test("P26: workers' renames, deletions, binaries and commits on any branch merge without losing anyone's work", async () => {
+  const parent = await startCheckout({ a: lines(), gone: "x" });
+  const [one, two] = [await parent.startWorker("one"), await parent.startWorker("two")];
+  parent.write({ mine: "uncommitted", ".env": "secret" });
+  await one.git("switch", "-c", "side");
+  await one.git("mv", "a", "b");
+  await one.git("rm", "gone");
+  one.write({ b: lines("first") });
+  await one.git("commit", "-am", "Move");
+  await one.git("clean", "-fdx");
+  two.write({ a: lines("1", "last"), "-p\n.png": binary });
+
+  expect(await mergeWorker(parent.checkout, "two", two.since)).toMatchObject({ files: ["-p\n.png", "a"] });
+  const merge = await mergeWorker(parent.checkout, "one", one.since);
+  expect(merge).toMatchObject({ status: "merged", files: ["a", "b", "gone"] });
+  const expected = [null, lines("first", "last"), null, "uncommitted", "secret"];
+  expect(["a", "b", "gone", "mine", ".env"].map(parent.read)).toEqual(expected);
+  expect(readFileSync(join(parent.dir, "-p\n.png"))).toEqual(binary);
+
+  parent.write({ b: lines("later") });
+  expect(await mergeWorker(parent.checkout, "one", one.since)).toEqual(merge);
+  expect(parent.read("b")).toBe(lines("later"));
+});
+
+test("a conflict changes nothing until the worker has resolved it", async () => {
+  const parent = await startCheckout({ a: lines() });
+  const worker = await parent.startWorker("w");
+  parent.write({ a: lines("ours") });
+  worker.write({ a: lines("theirs"), extra: "x" });
+  const before = await takeSnapshot(parent.checkout);
+  const conflict = await mergeWorker(parent.checkout, "w", worker.since);
+  expect(conflict).toMatchObject({
+    status: "conflict",
+    files: ["a"],
+    detail: expect.stringMatching(/ours\n.*\n\+theirs/),
+  });
+
+  const { since, conflicts } = await syncWorker(parent.checkout, "w", worker.since);
+  const marked = worker.read("a");
+  expect([conflicts, marked]).toEqual([["a"], expect.stringContaining("<<<<<<< the-worker\ntheirs")]);
+  await syncWorker(parent.checkout, "w", worker.since);
+  expect(worker.read("a")).toBe(marked);
+  expect(await mergeWorker(parent.checkout, "w", since)).toMatchObject({ status: "conflict", files: ["a"] });
+  expect(await takeSnapshot(parent.checkout)).toEqual(before);
+
+  worker.write({ a: lines("both") });
+  expect(await mergeWorker(parent.checkout, "w", since)).toMatchObject({ status: "merged", files: ["a", "extra"] });
+  expect(parent.read("a")).toBe(lines("both"));
+});
+
+test("a merge never overwrites the parent's ignored files", async () => {
+  const parent = await startCheckout({});
+  const worker = await parent.startWorker("w");
+  parent.write({ ".env": "secret", "x/.env": "inner", node_modules: "a file" });
+  worker.write({ ".gitignore": "", ".env": "other", x: "a file", "node_modules/y": "" });
+  const files = [".env", "node_modules/y", "x"];
+  expect(await mergeWorker(parent.checkout, "w", worker.since)).toMatchObject({ status: "conflict", files });
+  expect([".env", "x/.env", "node_modules"].map(parent.read)).toEqual(["secret", "inner", "a file"]);
+});
+
+test("a merge that was cut off while writing is completed by the next", async () => {
+  const parent = await startCheckout({ a: "old a", b: "old b", c: "old c" });
+  const worker = await parent.startWorker("w");
+  worker.write({ a: "new a", b: "new b", c: "new c" });
+  const { tree } = await takeSnapshot(worker.checkout);
+  writeFileSync(join(pathsOf(parent.checkout).state, "writing"), `${worker.since.tree} ${tree}\n`);
+  parent.write({ a: "ne" });
+  parent.remove("b");
+  expect(await mergeWorker(parent.checkout, "w", worker.since)).toMatchObject({ status: "merged" });
+  expect(["a", "b", "c"].map(parent.read)).toEqual(["new a", "new b", "new c"]);
+});
+
+test("a worker's unmerged work applies as a patch", async () => {
+  const parent = await startCheckout({ a: "one" });
+  const worker = await parent.startWorker("w");
+  worker.write({ a: Buffer.from("caf\xe9\n", "latin1"), image: binary });
+  parent.write({ ".git/work.patch": await workerPatch(parent.checkout, "w", worker.since) });
+  await parent.git("apply", ".git/work.patch");
+  expect((await takeSnapshot(parent.checkout)).tree).toBe((await takeSnapshot(worker.checkout)).tree);
+});
