@@ -32,6 +32,8 @@ async function signedIn(stack, joined) {
   return { ...(await api.account.me.query()), cookie, token: data.token, api };
 }
 
+export type Teammate = Awaited<ReturnType<typeof signedIn>>;
+
 const owners = new WeakMap();
 
 async function createOwner(stack) {

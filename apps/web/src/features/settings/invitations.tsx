@@ -85,8 +85,9 @@ function Invite() {
 
 function OpenLinks() {
   const client = useTRPCClient();
+  const open = useQuery(useTRPC().invitation.list.queryOptions());
   return (
-    <Loaded query={useQuery(useTRPC().invitation.list.queryOptions())}>
+    <Loaded query={open}>
       {(links) => (
         <Rows empty="No link is open. Create one to bring someone in.">
           {links.map(({ id, role, space, passwordOf, madeBy, expiresAt }) => (

@@ -15,7 +15,7 @@ const closeDrawer = () => drawerOpen.set(false);
 export function Shell() {
   const path = usePathname();
   useChanges();
-  // biome-ignore lint/correctness/useExhaustiveDependencies: going anywhere closes the drawer.
+  // Going anywhere closes the drawer.
   useEffect(closeDrawer, [path]);
   return (
     <div className="flex h-dvh overflow-hidden">

@@ -1,0 +1,165 @@
+import { AxeBuilder } from "@axe-core/playwright";
+import { expect, test } from "@playwright/test";
+import { makeRepository } from "@wheelhouse/testing/repository";
+import { type Stack, startStack } from "@wheelhouse/testing/stack";
+import { startProvider } from "./accounts-provider.ts";
+import { addPerson, browserOf, ownerOf, password } from "./support/people.ts";
+
+let stack: Stack;
+test.beforeEach(async () => {
+  stack = await startStack();
+});
+test.afterEach(() => stack.stop());
+
+const button = (scope, name) => scope.getByRole("button", { name, exact: true });
+const link = (scope, name) => scope.getByRole("link", { name, exact: true });
+
+async function expectAccessible(page, heading) {
+  await expect(page.getByRole("heading", { name: heading, exact: true }).first()).toBeVisible();
+  const { violations } = await new AxeBuilder({ page }).analyze();
+  expect(
+    violations.map(({ id, nodes }) => `${id}: ${nodes.map(({ html }) => html)}`),
+    heading,
+  ).toEqual([]);
+}
+
+async function createAccount(page, name, email) {
+  await page.getByLabel("Name").fill(name);
+  await page.getByLabel("Email").fill(email);
+  await page.getByLabel("Password").fill(password);
+  await page.keyboard.press("Enter");
+}
+
+test("a team goes from the first screen to a second person in its private space", async ({ page, browser }) => {
+  const provider = await startProvider();
+  await page.goto(stack.url.replace("127.0.0.1", "localhost"));
+  await expectAccessible(page, "Create the owner's account");
+  await createAccount(page, "Owner", "owner@example.com");
+
+  await expectAccessible(page, "Set up a model");
+  await page.getByLabel("Provider").selectOption("compatible");
+  await page.getByLabel("Address").fill(provider.input.baseUrl);
+  await page.getByLabel("API key").fill("wrong");
+  await button(page, "Test and save").click();
+  await expect(page.getByRole("main").getByRole("alert")).toContainText("key");
+  await page.getByLabel("API key").fill(provider.input.key);
+  await button(page, "Test and save").click();
+
+  await expectAccessible(page, "Create a space");
+  provider.close();
+  await page.getByLabel("Space name").fill("Shop");
+  await page.getByLabel("Repository").fill(await makeRepository());
+  await page.getByLabel("Private").check();
+  await button(page, "Create space").click();
+  await expect(page.getByRole("combobox", { name: "Message" })).toBeVisible();
+  const conversation = new URL(page.url()).pathname;
+
+  await link(page, "Settings").click();
+  await link(page, "People").click();
+  await page.getByRole("combobox", { name: "Space" }).selectOption({ label: "Shop" });
+  await button(page, "Create invitation link").click();
+  await expectAccessible(page, "Invitation link");
+  const invitation = await page.getByRole("textbox", { name: "Link" }).inputValue();
+  await page.keyboard.press("Escape");
+
+  const guest = await (await browser.newContext({ colorScheme: "dark" })).newPage();
+  await guest.goto(invitation);
+  await expectAccessible(guest, "Join Shop");
+  await createAccount(guest, "Гость", "guest@example.com");
+  await expect(guest).toHaveURL(stack.url + conversation);
+  await expect(page.getByText("@гость")).toBeVisible();
+
+  await button(guest, "Гость").click();
+  await guest.getByRole("menuitem", { name: "Sign out" }).click();
+  await expectAccessible(guest, "Sign in");
+  await guest.goto(invitation);
+  await expectAccessible(guest, "This link does not work");
+  await guest.goto(stack.url + conversation);
+  await guest.getByLabel("Email").fill("Guest@example.com");
+  await guest.getByLabel("Password").fill(password);
+  await button(guest, "Sign in").click();
+  await expect(guest.getByRole("combobox", { name: "Message" })).toBeVisible();
+
+  await button(page, "member: manage Гость").click();
+  await page.getByRole("menuitem", { name: "Remove from the team" }).click();
+  await button(page.getByRole("dialog"), "Remove").click();
+  await expect(guest.getByRole("heading", { name: "Sign in" })).toBeVisible();
+});
+
+test("the left column keeps conversations and the inbox current, also across a restart", async ({ browser }) => {
+  const owner = await ownerOf(stack);
+  const member = await addPerson(stack, "member");
+  const page = await (await browserOf(browser, stack, owner)).newPage();
+  await page.goto("/");
+  await button(page, "Open the demo space").click();
+  const choose = async (title, item) => {
+    await button(page, `Actions for ${title}`).click();
+    await page.getByRole("menuitem", { name: item }).click();
+  };
+
+  await choose("Untitled", "Rename");
+  await expect(page.getByLabel("Title")).toBeFocused();
+  await page.keyboard.type("<b>Plans</b>\n");
+  await expect(page.getByRole("heading", { name: "<b>Plans</b>" })).toBeVisible();
+  await choose("<b>Plans</b>", "Archive");
+  await expect(link(page, "<b>Plans</b>")).toBeHidden();
+  await button(page, "Archived").click();
+  await choose("<b>Plans</b>", "Delete");
+  await button(page.getByRole("dialog"), "Delete").click();
+  await button(page, "Start a conversation").click();
+  await expect(link(page, "Untitled")).toHaveAttribute("aria-current", "page");
+
+  await stack.kill("web");
+  await expect(page.getByRole("navigation").getByText("Offline")).toBeVisible();
+  await stack.sql(`UPDATE "Conversation" SET title = 'Missed'`);
+  await stack.restart();
+  await expect(link(page, "Missed")).toBeVisible();
+
+  const [{ id: spaceId }] = await member.api.space.list.query();
+  const { conversationId } = await member.api.conversation.create.mutate({ spaceId });
+  await member.api.command.submit.mutate({ conversationId, text: "@owner have a look", key: "1" });
+  await page.getByRole("link", { name: /Inbox 1\s+unread/ }).click();
+  await expectAccessible(page, "Inbox");
+  await link(page, "member: @owner have a look").click();
+  await expect(page).toHaveURL(`/s/${spaceId}/c/${conversationId}`);
+  await expect(link(page, "Inbox")).toBeVisible();
+});
+
+test("settings are saved from a phone, and every section is accessible", async ({ browser }) => {
+  const owner = await ownerOf(stack);
+  const { spaceId } = await owner.api.space.create.mutate({ name: "Shop" });
+  const phone = { viewport: { width: 375, height: 700 }, colorScheme: "dark", hasTouch: true, isMobile: true };
+  const page = await (await browserOf(browser, stack, owner, phone)).newPage();
+  async function checkSections() {
+    for (const section of await page.getByRole("navigation", { name: "Sections" }).getByRole("link").all()) {
+      await section.click();
+      await expect(page.getByText("Loading…")).toHaveCount(0);
+      await expectAccessible(page, await page.getByRole("heading", { level: 2 }).first().innerText());
+    }
+  }
+
+  await page.goto("/settings");
+  await expect(link(page, "Profile")).toBeVisible();
+  await checkSections();
+  await button(page, "Open navigation").click();
+  await button(page, "Space settings").click();
+  await expect(link(page, "General")).toBeVisible();
+  await checkSections();
+
+  await page.getByLabel("Monthly cap in dollars").fill("12.5");
+  await button(page, "Save").click();
+  await expect(page.getByText("of $12.50 spent")).toBeVisible();
+  await link(page, "Sandbox").click();
+  await page.getByLabel("Variable name").fill("NPM_TOKEN");
+  await page.getByLabel("Value").fill("hidden");
+  await button(page, "Set variable").click();
+  await expect(button(page, "Remove NPM_TOKEN")).toBeVisible();
+  await link(page, "Agents").click();
+  await button(page, "Add an agent").click();
+  await page.getByLabel("Name").fill("reviewer");
+  await page.getByLabel("bash").uncheck();
+  await expectAccessible(page, "Add an agent");
+  await button(page, "Save agent").click();
+  await expect(page.getByText("without bash")).toBeVisible();
+  expect((await owner.api.space.get.query({ spaceId })).agents[1]).toMatchObject({ deniedTools: ["bash"] });
+});
