@@ -14,6 +14,8 @@ if (!existsSync(stamp) || readFileSync(stamp, "utf8") !== wanted) {
   // `npm ci` would first empty node_modules, from which a running server may be reading.
   const command = existsSync(join(root, "node_modules")) ? ["install", "--no-save"] : ["ci"];
   // Every native program comes ready-made in a package, so install scripts could only add downloads.
-  await run("npm", [...command, "--include=dev", "--ignore-scripts", "--prefer-offline", "--no-audit", "--no-fund"]);
+  const flags = ["--include=dev", "--ignore-scripts", "--prefer-offline", "--no-audit", "--no-fund"];
+  // An npm that runs this hands its own options down.
+  await run("npm", [...command, ...flags, "--no-global", "--no-dry-run", `--prefix=${root}`]);
   writeFileSync(stamp, wanted);
 }

@@ -43,6 +43,25 @@ program
     });
   });
 
+const backups = () => {
+  checkSettings(["DATABASE_URL"]);
+  return import("./backup/commands.ts");
+};
+
+program
+  .command("backup")
+  .description("Write all that the team has stored to one file, with the server running or not (on the server's host)")
+  .argument("<file>")
+  .action(async (file: string) => (await backups()).backupCommand(file));
+program
+  .command("restore")
+  .description("Fill an empty data folder and database from a backup")
+  .argument("<file>")
+  .option("--files-only", "leave the database alone, on a further worker host")
+  .action(async (file: string, { filesOnly }: { filesOnly?: boolean }) =>
+    (await backups()).restoreCommand(file, filesOnly),
+  );
+
 addClientCommands(program);
 
 await program.parseAsync().catch((error) => {

@@ -1,6 +1,7 @@
 import { config } from "@wheelhouse/core/config";
 import { messageOf } from "@wheelhouse/core/refusal";
 import { migrate } from "@wheelhouse/db/migrate";
+import { refuseUnfinishedRestore } from "../backup/unfinished.ts";
 import { openCluster } from "../postgres/cluster.ts";
 import { backOff } from "./back-off.ts";
 
@@ -38,6 +39,7 @@ async function keepClusterOpen(): Promise<() => Promise<void>> {
  * The database client reads that variable as it loads, so `work` must import whatever uses it.
  */
 export async function withDatabase(work: () => Promise<void>): Promise<void> {
+  refuseUnfinishedRestore(config.dataDir);
   const close = process.env.DATABASE_URL ? undefined : await keepClusterOpen();
   const { pool } = await import("@wheelhouse/db/pool");
   try {

@@ -1,0 +1,56 @@
+import { existsSync, readFileSync } from "node:fs";
+import { join } from "node:path";
+import type pg from "pg";
+import manifest from "../../package.json" with { type: "json" };
+import { type Place, withConnection } from "./connect.ts";
+import { formatVersion, type Write } from "./format.ts";
+import { saveFiles } from "./save-files.ts";
+import { ledger, listTables, saveTables } from "./tables.ts";
+import { writeArchive } from "./write-archive.ts";
+
+const needsSecret = Boolean(process.env.WHEELHOUSE_SECRET);
+
+/** Writes the backup, and returns a warning for each thing that it lacks. */
+export async function backUp(path: string, place: Place, signal?: AbortSignal): Promise<string[]> {
+  const { dataDir, databaseUrl } = place;
+  // A wrong setting must not pass for a good backup of nothing.
+  if (!existsSync(join(dataDir, databaseUrl ? "host" : "postgres/data")))
+    throw new Error(
+      `${dataDir} holds no ${databaseUrl ? "worker's files" : "database"}. Set WHEELHOUSE_DATA_DIR and DATABASE_URL as the server has them, and run this as its user.`,
+    );
+  const warnings = needsSecret ? ["WHEELHOUSE_SECRET is not in the backup. Keep it too: stored keys need it."] : [];
+
+  async function fill(write: Write): Promise<void> {
+    // Rows first: a checkout or snapshot is on the disk before any row names it.
+    const hosts = await withConnection(place, (client) => saveDatabase(client, write));
+    const unreadable = await saveFiles(dataDir, write);
+    const ownHost = existsSync(join(dataDir, "host")) && readFileSync(join(dataDir, "host"), "utf8").trim();
+    for (const host of hosts.filter((each) => each !== ownHost))
+      warnings.push(`The checkouts on ${host} are not in this backup. Run \`wheelhouse backup\` there too.`);
+    for (const each of unreadable) warnings.push(`Left out, as this user may not read it: ${JSON.stringify(each)}`);
+  }
+
+  await writeArchive(path, fill, signal);
+  return warnings;
+}
+
+/** Saves one snapshot, which blocks no writer, and returns the hosts that hold its spaces. */
+async function saveDatabase(client: pg.Client, write: Write): Promise<string[]> {
+  await client.query("BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY");
+  if (!(await listTables(client)).some(({ name }) => name === ledger))
+    throw new Error("Wheelhouse has never used this database. Set DATABASE_URL as the server has it.");
+  const applied = await client.query<{ name: string }>(
+    `SELECT migration_name AS name FROM ${ledger} WHERE finished_at IS NOT NULL AND rolled_back_at IS NULL ORDER BY 1`,
+  );
+  await write({
+    type: "manifest",
+    format: formatVersion,
+    version: manifest.version,
+    createdAt: new Date().toISOString(),
+    migrations: applied.rows.map(({ name }) => name),
+    needsSecret,
+  });
+  await saveTables(client, write);
+  const { rows } = await client.query<{ host: string }>(`SELECT DISTINCT host FROM "Space"`);
+  return rows.map(({ host }) => host);
+}

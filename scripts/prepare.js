@@ -1,0 +1,12 @@
+// Builds what the package holds. npm runs this to pack, and to install from a git address, but also for a plain
+// `npm install` or `npx` in a clone, which should not wait for a build.
+import { realpathSync } from "node:fs";
+import { join } from "node:path";
+import { root } from "./run.js";
+
+const isRunFromClone = join(realpathSync(process.env.INIT_CWD ?? root), "/").startsWith(root);
+
+if (process.env.npm_command === "pack" || !isRunFromClone) {
+  await import("./install.js");
+  await import("./build.js");
+}
