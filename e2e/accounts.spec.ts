@@ -70,6 +70,10 @@ test("a team goes from the first screen to a second person in its private space"
   await expect(page.getByText("@гость")).toBeVisible();
 
   await button(guest, "Гость").click();
+  await guest.getByRole("menuitemradio", { name: "Light" }).click();
+  await guest.reload();
+  await expect(guest.locator("body")).toHaveCSS("background-color", "rgb(255, 255, 255)");
+  await button(guest, "Гость").click();
   await guest.getByRole("menuitem", { name: "Sign out" }).click();
   await expectAccessible(guest, "Sign in");
   await guest.goto(invitation);
@@ -98,7 +102,7 @@ test("the left column keeps conversations and the inbox current, also across a r
   };
 
   await choose("Untitled", "Rename");
-  await expect(page.getByLabel("Title")).toBeFocused();
+  await expect(page.getByRole("textbox", { name: "Title" })).toBeFocused();
   await page.keyboard.type("<b>Plans</b>\n");
   await expect(page.getByRole("heading", { name: "<b>Plans</b>" })).toBeVisible();
   await choose("<b>Plans</b>", "Archive");
@@ -133,6 +137,7 @@ test("settings are saved from a phone, and every section is accessible", async (
   async function checkSections() {
     for (const section of await page.getByRole("navigation", { name: "Sections" }).getByRole("link").all()) {
       await section.click();
+      await expect(section).toHaveAttribute("aria-current", "page");
       await expect(page.getByText("Loading…")).toHaveCount(0);
       await expectAccessible(page, await page.getByRole("heading", { level: 2 }).first().innerText());
     }
@@ -142,6 +147,10 @@ test("settings are saved from a phone, and every section is accessible", async (
   await expect(link(page, "Profile")).toBeVisible();
   await checkSections();
   await button(page, "Open navigation").click();
+  await button(page, "Actions for Untitled").click();
+  await page.getByRole("menuitem", { name: "Delete" }).click();
+  await button(page, "Delete").click();
+  await expect(link(page, "Untitled")).toBeHidden();
   await button(page, "Space settings").click();
   await expect(link(page, "General")).toBeVisible();
   await checkSections();

@@ -1,7 +1,7 @@
 import * as Ariakit from "@ariakit/react";
 import clsx from "clsx";
 import { X } from "lucide-react";
-import type { ReactNode } from "react";
+import { type ReactNode, useRef } from "react";
 import { Button, IconButton } from "./button.tsx";
 import { createStore } from "./store.ts";
 
@@ -9,12 +9,16 @@ export const backdrop = <div className="fixed inset-0 z-40 bg-black/40" />;
 
 type DialogProps = { title: string; open?: boolean; wide?: boolean; onClose(): void; children: ReactNode };
 
-/** A modal. Mount it to open it, or pass `open`. A child with `data-autofocus` takes the focus. */
+/** A modal. Mount it to open it, or pass `open`. Its first control takes the focus. */
 export function Dialog({ title, open = true, wide, onClose, children }: DialogProps) {
+  const dialog = useRef<HTMLDivElement>(null);
   return (
     <Ariakit.Dialog
       open={open}
       onClose={onClose}
+      ref={dialog}
+      // A stray click must not cost what was typed, or a secret that is shown once.
+      hideOnInteractOutside={() => !dialog.current?.querySelector("input, textarea")}
       unmountOnHide
       backdrop={backdrop}
       className={clsx(

@@ -2,7 +2,7 @@ import clsx from "clsx";
 import { type ComponentProps, type ReactNode, useId } from "react";
 
 // 16px on a phone, where Safari zooms in on any smaller field.
-export const controlClass =
+const controlClass =
   "rounded-md border border-muted/40 bg-canvas px-2.5 text-base focus-visible:-outline-offset-1 disabled:opacity-60 sm:text-sm";
 
 type Labelled = { label: string; hint?: ReactNode };

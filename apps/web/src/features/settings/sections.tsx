@@ -24,7 +24,7 @@ export function Sections<Props>({ base, sections, slug, children }: SectionsProp
     <div className="flex flex-1 flex-col lg:flex-row">
       <nav
         aria-label="Sections"
-        className="flex shrink-0 gap-px overflow-x-auto p-2 max-lg:border-b lg:sticky lg:top-0 lg:w-48 lg:flex-col lg:self-start lg:py-8 lg:pl-4"
+        className="flex shrink-0 flex-wrap gap-px p-2 max-lg:border-b lg:sticky lg:top-0 lg:w-48 lg:flex-col lg:self-start lg:py-8 lg:pl-4"
       >
         {offered.map((section) => (
           <NavLink key={section.slug} href={`${base}/${section.slug}`} current={section === open} className="shrink-0">
