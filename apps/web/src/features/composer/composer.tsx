@@ -24,6 +24,7 @@ export function Composer() {
   const desk = useDesk();
   const maySend = useHasRole("member");
   const { text, attachments } = useStore(desk.draft);
+  const wasRefused = useStore(desk.notice, ({ shown }) => shown?.type === "error");
   const field = useRef<HTMLTextAreaElement>(null);
   const id = useId();
 
@@ -78,7 +79,7 @@ export function Composer() {
     <>
       <Notice focus={focus} sendAsText={() => send({ asText: true })} />
       <div className="relative rounded-xl border bg-raised shadow-xs has-[textarea:focus]:border-accent">
-        {isOpen ? <SuggestionList id={`${id}-list`} {...list} /> : expands && <Expansion text={text} />}
+        {isOpen ? <SuggestionList id={`${id}-list`} {...list} /> : expands && !wasRefused && <Expansion text={text} />}
         <AttachmentChips />
         <textarea
           ref={field}
@@ -98,7 +99,7 @@ export function Composer() {
             list.openAt(selectionStart);
             // A command is nobody else's business until it is sent.
             signalTyping(/^\s*[^\s/／]/.test(value));
-            if (desk.notice.getState().shown?.type === "done") desk.show(null);
+            if (desk.notice.getState().shown?.type !== "report") desk.show(null);
           }}
           onSelect={(event) => list.followCaret(event.currentTarget.selectionStart)}
           onBlur={() => list.openAt(null)}

@@ -129,7 +129,7 @@ function SetUpOutput() {
   if (!output) return null;
   return (
     <div aria-live="off" className="border-b bg-surface px-1 text-muted">
-      <Output text={output} live />
+      <Output text={output} tail />
     </div>
   );
 }

@@ -1,19 +1,27 @@
 import clsx from "clsx";
 import { ChevronRight } from "lucide-react";
-import { createContext, type ReactNode, use, useState } from "react";
+import { createContext, type ReactNode, use, useEffect, useState } from "react";
 
 /** What the reader has opened or closed. It outlives the rows, which unmount as they leave the view. */
 export const Folds = createContext(new Map<string, boolean>());
+
+/** Whether the reader has scrolled up from the newest row. */
+export const ReadingBack = createContext(false);
 
 export function useFold(id: string, openByDefault = false) {
   const folds = use(Folds);
   const [chosen, setChosen] = useState(folds.get(id));
   const open = chosen ?? openByDefault;
-  const toggle = () => {
-    folds.set(id, !open);
-    setChosen(!open);
+  const choose = (value: boolean) => {
+    folds.set(id, value);
+    setChosen(value);
   };
-  return [open, toggle] as const;
+  // What opened by itself, such as a command's live output, must not close under someone who may be reading it.
+  const staysOpen = use(ReadingBack) && open && chosen === undefined;
+  useEffect(() => {
+    if (staysOpen) choose(true);
+  });
+  return [open, () => choose(!open)] as const;
 }
 
 export const Chevron = ({ open }: { open: boolean }) => (

@@ -1,10 +1,10 @@
 import clsx from "clsx";
 import { Preformatted } from "../markdown/preformatted.tsx";
 
-/** Text in full, with long lines wrapped. With `live`, it stays at the end as more comes. */
-export function Verbatim({ text, live }: { text: string; live?: boolean }) {
+/** Text in full, with long lines wrapped. With `tail`, it is short and shows the end, also as more comes. */
+export function Verbatim({ text, tail }: { text: string; tail?: boolean }) {
   return (
-    <Preformatted className={clsx("px-3 py-2", live ? "flex max-h-44 flex-col-reverse" : "max-h-[min(20rem,40dvh)]")}>
+    <Preformatted className={clsx("px-3 py-2", tail ? "flex max-h-44 flex-col-reverse" : "max-h-[min(20rem,40dvh)]")}>
       <span className="wrap-anywhere whitespace-pre-wrap">{text}</span>
     </Preformatted>
   );
@@ -14,6 +14,6 @@ export function Verbatim({ text, live }: { text: string; live?: boolean }) {
 const terminalCodes = /\x1b\[[\d;?]*[a-z]/gi;
 
 /** What a program printed. */
-export function Output({ text, live }: { text: string; live?: boolean }) {
-  return <Verbatim text={text.replace(terminalCodes, "").trimEnd()} live={live} />;
+export function Output({ text, tail }: { text: string; tail?: boolean }) {
+  return <Verbatim text={text.replace(terminalCodes, "").trimEnd()} tail={tail} />;
 }

@@ -57,7 +57,7 @@ export function RowView({ row }: { row: Row }) {
             {at && <Time at={at} />}
           </div>
         )}
-        <div className={clsx(!continues && row.type === "tool" && "pt-1")}>{contentOf(row)}</div>
+        <div className={clsx(row.type === "tool" && (continues ? "max-sm:-ml-10" : "pt-1"))}>{contentOf(row)}</div>
       </div>
     </article>
   );

@@ -43,7 +43,7 @@ export const ToolCard = memo(function ToolCard({ id, call, result, progress }: P
       {open && (
         <div className="divide-y divide-line border-line border-t empty:hidden">
           {showsSubject && !result?.diff && <Verbatim text={subject} />}
-          {result ? <Result result={result} /> : output && <Output text={output} live />}
+          {result ? <Result result={result} /> : output && <Output text={output} tail />}
         </div>
       )}
     </div>
@@ -68,11 +68,11 @@ function Status({ call, result, progress }: Omit<Props, "id">) {
   );
 }
 
-function Result({ result: { text, diff, images, fullText } }: { result: ToolResult }) {
+function Result({ result: { text, diff, images, fullText, failed } }: { result: ToolResult }) {
   const { space } = useDetails();
   return (
     <>
-      {diff ? <Diff diff={diff} /> : <Output text={text || "No output."} />}
+      {diff ? <Diff diff={diff} /> : <Output text={text || "No output."} tail={failed} />}
       {images && (
         <div className="px-3 py-1">
           <Attachments items={images} />

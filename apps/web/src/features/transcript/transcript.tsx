@@ -6,7 +6,7 @@ import { Button } from "../../ui/button.tsx";
 import { useDetails } from "../conversation/details.ts";
 import { useLive, useLiveStore } from "../conversation/live.tsx";
 import { hasOlder, runStream } from "../conversation/live-store.ts";
-import { Folds } from "./fold.tsx";
+import { Folds, ReadingBack } from "./fold.tsx";
 import { useFollow } from "./follow.ts";
 import { RowView } from "./row-view.tsx";
 import { type Row, toRows, type Unconfirmed } from "./rows.ts";
@@ -78,9 +78,11 @@ function Scroller({ rows, lastSent }: { rows: Row[]; lastSent?: string }) {
         tabIndex={0}
         className="absolute inset-0 overflow-y-auto overscroll-contain pb-2 -outline-offset-2 [overflow-anchor:none] [scrollbar-gutter:stable_both-edges]"
       >
-        <Virtualizer data={rows} itemSize={64} shift={firstKey !== shownFirstKey.current} onScroll={loadIfNearStart}>
-          {(row) => <RowView key={row.key} row={row} />}
-        </Virtualizer>
+        <ReadingBack value={!following}>
+          <Virtualizer data={rows} itemSize={64} shift={firstKey !== shownFirstKey.current} onScroll={loadIfNearStart}>
+            {(row) => <RowView key={row.key} row={row} />}
+          </Virtualizer>
+        </ReadingBack>
       </div>
       <div className="pointer-events-none absolute inset-2 flex flex-col items-center *:pointer-events-auto">
         {older === "loading" && !following && (

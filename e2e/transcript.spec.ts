@@ -1,0 +1,187 @@
+import { expect } from "@playwright/test";
+import { expectAccessible, test } from "./support/conversation.ts";
+
+const paragraphs = (name, count) => Array.from({ length: count }, (_, n) => `${name} ${n + 1}.\n\n`).join("");
+
+test("P29: after a cut in mid-reply the page catches up, with everything once and in order", async ({
+  open,
+  team,
+  wire,
+  model,
+}) => {
+  const cutOff = await open(team.member, { baseURL: wire.url });
+  const steady = await open(team.owner);
+  const first = model.next();
+  await cutOff.say("Count");
+  const answer = await first;
+  answer.write("One, ");
+  await expect(cutOff.transcript).toContainText("One,");
+
+  wire.cut();
+  await expect(cutOff.page.getByText("Reconnecting…")).toBeVisible();
+  model.next().then((second) => second.end("Three."));
+  answer.write("two.");
+  answer.call("read", { path: "cart.js" });
+  await expect(steady.transcript).toContainText("Three.");
+  await expect(steady.running).toBeHidden();
+  await expect(cutOff.running).toBeVisible();
+
+  wire.mend();
+  await expect(cutOff.running).toBeHidden();
+  await expect(cutOff.transcript.getByRole("article")).toHaveText([
+    /Count$/,
+    /[^ ]One, two\.$/,
+    /^Read cart.js/,
+    "Three.",
+  ]);
+});
+
+test("P30: the line being read stays put while output streams and older pages load", async ({
+  open,
+  team,
+  model,
+  conversation: { conversationId },
+}) => {
+  for (let n = 1; n <= 200; n++) {
+    await team.member.api.command.submit.mutate({ conversationId, key: `key-${n}`, text: `@owner line ${n}.` });
+  }
+  const { page, say, transcript, button, running } = await open();
+  const line = (text) => transcript.getByText(text).last();
+  const top = async (text) => (await line(text).boundingBox()).y;
+  const scrollUp = async (pixels) => {
+    const before = await transcript.evaluate((view) => view.scrollTop);
+    await transcript.hover();
+    await page.mouse.wheel(0, -pixels);
+    await expect.poll(() => transcript.evaluate((view) => view.scrollTop)).not.toBe(before);
+    await page.evaluate(() => new Promise((resolve) => requestAnimationFrame(() => requestAnimationFrame(resolve))));
+  };
+  const grows = async (act) => {
+    const height = () => transcript.evaluate((view) => view.scrollHeight);
+    const before = await height();
+    act();
+    await expect.poll(height).toBeGreaterThan(before + 200);
+  };
+  await expect(line("line 200.")).toBeInViewport();
+
+  const [first, second] = [model.next(), model.next()];
+  await say("Write at length");
+  const answer = await first;
+  answer.think("Length it is.");
+  answer.write(paragraphs("Early", 40));
+  await expect(line("Early 40.")).toBeInViewport();
+
+  await scrollUp(300);
+  await expect(button("Jump to newest")).toBeVisible();
+  const reading = await top("Early 25.");
+  await grows(() => answer.write(paragraphs("Late", 40)));
+  expect(await top("Early 25.")).toBe(reading);
+  answer.call("bash", { command: "seq 50" });
+  (await second).end(paragraphs("Last", 20));
+  await expect(running).toBeHidden();
+  expect(await top("Early 25.")).toBe(reading);
+
+  await button("Jump to newest").click();
+  await expect(line("Last 20.")).toBeInViewport();
+  await button("Run seq 50").click();
+
+  // Line 150 is on the first page, near enough to its start for the next to load.
+  for (let at = null; at === null || at < 100; at = (await line("line 150.").count()) ? await top("line 150.") : null) {
+    await scrollUp(300);
+  }
+  await expect(line("line 150.")).toBeInViewport();
+  await expect(async () => {
+    await page.mouse.wheel(0, -5000);
+    await expect(line("line 1.")).toBeInViewport({ timeout: 200 });
+  }).toPass();
+  await expect(button("Run seq 50")).toHaveCount(0);
+  await button("Jump to newest").click();
+  await expect(line("Last 20.")).toBeInViewport();
+  await expect(button("Run seq 50")).toHaveAttribute("aria-expanded", "true");
+});
+
+test("P20: a rate limit shows its reason and a wait that can be cancelled", async ({ open, model }) => {
+  const { page, say, transcript, running } = await open();
+  model.next().then((answer) => answer.refuse(429, "Too many requests this minute", { "retry-after": "45" }));
+  await say("Hello");
+  const wait = page.getByRole("region", { name: "Waiting to retry" });
+  await expect(wait).toContainText(/Trying again in \d+ s/);
+  await expect(wait).toContainText("Too many requests this minute");
+  await expectAccessible(page);
+  await wait.getByRole("button", { name: "Cancel" }).click();
+  await expect(transcript).toContainText("Stopped by Member.");
+  await expect(running).toBeHidden();
+  expect(model.requests).toHaveLength(1);
+
+  model.next().then((answer) => answer.refuse(401, "That key is wrong"));
+  await say("Hello again");
+  await expect(transcript).toContainText(/The run failed.*That key is wrong/);
+});
+
+test("a message sent during a run is visibly queued and steers it, and Esc stops a running command", async ({
+  open,
+  team,
+  model,
+}) => {
+  const [member, owner] = [await open(), await open(team.owner)];
+  const [first, second] = [model.next(), model.next()];
+  await member.say("Tidy the cart");
+  const answer = await first;
+  await owner.say("Keep the old name");
+  await expect(member.transcript.getByRole("article", { name: "Owner" })).toContainText("Queued");
+
+  answer.call("read", { path: "cart.js" });
+  (await second).call("bash", { command: "echo under $((6 * 7)); sleep 100" });
+  expect(JSON.stringify(model.requests.at(-1))).toContain("Keep the old name");
+  await expect(member.transcript).toContainText("under 42");
+  await expect(member.transcript).toContainText("Running");
+  await expect(member.transcript).not.toContainText("Queued");
+
+  await member.composer.press("Escape");
+  await expect(owner.transcript).toContainText("Stopped by Member.");
+  await expect(owner.transcript).not.toContainText("Running");
+});
+
+test("what people, models and tools write stays text, and no image that they name is loaded", async ({
+  open,
+  model,
+  wire,
+}) => {
+  const { page, say, transcript, button } = await open();
+  const requested = [];
+  page.on("request", (request) => requested.push(request.url()));
+  const markup = `<img src="/leak" onerror="alert(1)"><script>alert(2)</script></details>`;
+  model.next().then((answer) => answer.call("bash", { command: `echo '${markup}'; exit 1` }));
+  const reply = [
+    markup,
+    `Inline <order id="7"> &amp; ![chart](${wire.url}/leak.png) ![local](/leak.png)`,
+    "[run](javascript:alert(3)) [docs](https://example.com/docs)",
+    "```js\nconst tag = '<b>';\n```",
+  ];
+  model.next().then((answer) => answer.end(reply.join("\n\n")));
+  await say(`${markup} **as typed**`);
+
+  const last = transcript.getByRole("article").last();
+  await expect(last).toContainText(`Inline <order id="7"> & [image: chart]`);
+  await expect(last).toContainText(markup);
+  await expect(last.getByRole("link")).toHaveText(["[image: chart]", "docs"]);
+  await expect(last.locator(".hljs-string")).toHaveText("'<b>'");
+  await expect(button("Copy code")).toBeAttached();
+  await expect(transcript.getByRole("article").first()).toContainText(`${markup} **as typed**`);
+  await expect(transcript.locator("img, script, order")).toHaveCount(0);
+  expect(requested.filter((url) => url.includes("leak"))).toEqual([]);
+  await expectAccessible(page);
+});
+
+test("the page names a host that is missing, and the work goes on when it is back", async ({
+  open,
+  team: { stack },
+}) => {
+  const { page, say, transcript } = await open();
+  await stack.kill("worker");
+  await say("Anyone there?");
+  const banner = page.getByText(/The worker on .+ is not running/);
+  await expect(banner).toBeVisible({ timeout: 40_000 });
+  await stack.restart();
+  await expect(transcript).toContainText("Noted.", { timeout: 40_000 });
+  await expect(banner).toBeHidden();
+});
