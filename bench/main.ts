@@ -5,6 +5,8 @@ import { join, resolve } from "node:path";
 import { isRoot } from "@wheelhouse/cli/programs";
 import { messageOf } from "@wheelhouse/core/refusal";
 import { ExecaError, execa } from "execa";
+import { peerPrograms } from "./comparison/peer-programs.ts";
+import { rows } from "./comparison/rows.ts";
 import { featureNames } from "./harness/feature.ts";
 import { root } from "./harness/processes.ts";
 import { chosen, options } from "./options.ts";
@@ -28,8 +30,10 @@ const isolated = [
 
 async function run(scratch: string): Promise<void> {
   if (process.platform !== "linux") throw new Error("The benchmarks need Linux, for its namespaces and /proc.");
-  if (options.features) chosen(featureNames());
+  chosen(options.features ? featureNames() : rows);
   if (!options["no-build"]) for (const step of ["install", "build"]) await prepare`node scripts/${step}.js`;
+  const peers = options.features || options["no-peers"] ? [] : Object.values(peerPrograms);
+  for (const peer of peers) if (!peer.isInstalled()) await prepare("npm", peer.installArguments);
 
   const profiles = options.profile && resolve(process.env.INIT_CWD ?? ".", options.profile);
   await execa(
