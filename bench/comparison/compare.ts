@@ -20,7 +20,11 @@ export async function compare(rows: Row[], withPeers: boolean) {
 
   // The sides take turns within a scenario, so that a slow spell of the machine meets them alike.
   for (const { name, run } of scenarios.filter((scenario) => scenario.rows.some((row) => rows.includes(row)))) {
-    for (const { label, start, figures } of sides) Object.assign(figures, await attempt(name, label, () => run(start)));
+    for (const { label, start, figures } of sides) {
+      const measured = (await attempt(name, label, () => run(start))) ?? {};
+      for (const [row, value] of Object.entries(measured)) console.error(`  ${row}: ${rounded(value)}`);
+      Object.assign(figures, measured);
+    }
   }
 
   const results = rows.map((name) => {
