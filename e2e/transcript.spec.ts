@@ -1,5 +1,7 @@
 import { expect } from "@playwright/test";
+import { startStack } from "@wheelhouse/testing/stack";
 import { expectAccessible, test } from "./support/conversation.ts";
+import { addPerson, ownerOf } from "./support/people.ts";
 
 const paragraphs = (name, count) => Array.from({ length: count }, (_, n) => `${name} ${n + 1}.\n\n`).join("");
 
@@ -40,14 +42,15 @@ test("P30: the line being read stays put while output streams and older pages lo
   open,
   team,
   model,
+  wire,
   conversation: { conversationId },
 }) => {
   for (let n = 1; n <= 200; n++) {
     await team.member.api.command.submit.mutate({ conversationId, key: `key-${n}`, text: `@owner line ${n}.` });
   }
-  const { page, say, transcript, button, running } = await open();
+  const { page, say, transcript, button, running } = await open(team.member, { baseURL: wire.url });
   const line = (text) => transcript.getByText(text).last();
-  const top = async (text) => (await line(text).boundingBox()).y;
+  const top = async (text) => (await line(text).boundingBox()).y - (await transcript.boundingBox()).y;
   const scrollUp = async (pixels) => {
     const before = await transcript.evaluate((view) => view.scrollTop);
     await transcript.hover();
@@ -84,15 +87,21 @@ test("P30: the line being read stays put while output streams and older pages lo
   await expect(line("Last 20.")).toBeInViewport();
   await button("Run seq 50").click();
 
-  // Line 150 is on the first page, near enough to its start for the next to load.
-  for (let at = null; at === null || at < 100; at = (await line("line 150.").count()) ? await top("line 150.") : null) {
-    await scrollUp(300);
-  }
-  await expect(line("line 150.")).toBeInViewport();
-  await expect(async () => {
-    await page.mouse.wheel(0, -5000);
-    await expect(line("line 1.")).toBeInViewport({ timeout: 200 });
-  }).toPass();
+  // With the connection cut, the older page arrives only once the reader has come to rest.
+  wire.cut();
+  await expect(page.getByText("Reconnecting…")).toBeVisible();
+  const reach = (text) =>
+    expect(async () => {
+      await page.mouse.wheel(0, -5000);
+      await expect(line(text)).toBeInViewport({ timeout: 300 });
+    }).toPass();
+  await transcript.hover();
+  await reach("line 145.");
+  const resting = await top("line 145.");
+  await grows(wire.mend);
+  // The first line gives up its heading to the ones before it, which moves the rest by that much.
+  await expect.poll(async () => Math.abs((await top("line 145.")) - resting)).toBeLessThan(40);
+  await reach("line 1.");
   await expect(button("Run seq 50")).toHaveCount(0);
   await button("Jump to newest").click();
   await expect(line("Last 20.")).toBeInViewport();
@@ -184,4 +193,45 @@ test("the page names a host that is missing, and the work goes on when it is bac
   await stack.restart();
   await expect(transcript).toContainText("Noted.", { timeout: 40_000 });
   await expect(banner).toBeHidden();
+});
+
+test("a set-up command shows its output as it runs, and its failure afterwards", async ({ open, team }) => {
+  const setupCommand = "echo installing $((6 * 7)); sleep 100";
+  const at = await team.owner.api.space.create.mutate({ name: "Slow to set up", setupCommand });
+  const { page, say, button, transcript } = await open(team.member, { at });
+  await expect(page.getByText("Running the set-up command…")).toBeVisible();
+  await expect(page.getByText("installing 42")).toBeVisible();
+  await say("Never mind");
+  await button("Stop").click();
+  await button("The set-up command failed").click();
+  await expect(transcript).toContainText("installing 42");
+});
+
+test("with no sandbox the page says how to get one, and each command waits for the owner", async ({ open, model }) => {
+  const stack = await startStack({ env: { ...model.env, WHEELHOUSE_SANDBOX: "off" } });
+  try {
+    const person = await ownerOf(stack);
+    const at = await person.api.space.create.mutate({ name: "Bare" });
+    const [owner, member] = [
+      await open(person, { stack, at }),
+      await open(await addPerson(stack, "member"), { stack, at }),
+    ];
+    await expect(member.page.getByText("apt install bubblewrap")).toBeVisible();
+    for (const command of ["echo denied", "echo approved $((6 * 7))"])
+      model.next().then((answer) => answer.call("bash", { command }));
+    await member.say("Say something");
+
+    await expect(member.page.getByRole("region", { name: "Approval" })).toContainText("Waiting for the owner");
+    await expect(member.button("Approve")).toHaveCount(0);
+    await expectAccessible(owner.page);
+    await owner.button("Deny").click();
+    await expect(owner.page.getByRole("region", { name: "Approval" })).toContainText("echo approved");
+    await owner.button("Approve").click();
+    await expect(member.button("Run echo denied Failed")).toBeVisible();
+    await expect(member.transcript).toContainText("Noted.");
+    await member.button("Run echo approved $((6 * 7))").click();
+    await expect(member.transcript).toContainText("approved 42");
+  } finally {
+    await stack.stop();
+  }
 });

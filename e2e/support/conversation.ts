@@ -159,8 +159,8 @@ export const test = base.extend({
   async open({ browser, team, conversation }, use) {
     const contexts = [];
     const faults = [];
-    await use(async (person = team.member, { at = conversation, ...options } = {}) => {
-      const context = await browserOf(browser, team.stack, person, options);
+    await use(async (person = team.member, { at = conversation, stack = team.stack, ...options } = {}) => {
+      const context = await browserOf(browser, stack, person, options);
       contexts.push(context);
       const page = await context.newPage();
       page.on("pageerror", (error) => faults.push(error.message));

@@ -11,7 +11,7 @@ export type Draft = {
 
 export type DraftStore = ReturnType<typeof createDraft>;
 
-export const emptyDraft: Draft = { text: "", attachments: [], dismissed: [] };
+const emptyDraft: Draft = { text: "", attachments: [], dismissed: [] };
 
 export const isSame = (a: Attachment, b: Attachment) => a.hash === b.hash && a.name === b.name;
 

@@ -42,7 +42,7 @@ export function Chat() {
       onDragOver={onDrag}
       onDragLeave={onDrag}
       onDrop={onDrag}
-      className="relative flex min-h-0 flex-1 flex-col"
+      className="relative flex min-w-0 flex-1 flex-col"
     >
       <Transcript unconfirmed={unconfirmed} empty={<FirstSteps />} />
       <div className={`${column} shrink-0 pb-3`}>

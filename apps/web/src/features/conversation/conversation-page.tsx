@@ -49,7 +49,9 @@ function Contents({ conversationId }: { conversationId: string }) {
     <DetailsContext value={details}>
       <Header />
       <Banners />
-      <Chat />
+      <div className="flex min-h-0 flex-1">
+        <Chat />
+      </div>
     </DetailsContext>
   );
 }

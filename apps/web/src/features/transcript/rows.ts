@@ -2,7 +2,7 @@ import type { Entry, EntryBody, Message, Named, Reply, ToolResult } from "@wheel
 import type { ConversationState, Run } from "@wheelhouse/core/conversation/state";
 import type { ToolCall } from "@wheelhouse/core/models/types";
 
-export type Speaker = Named & { agent?: true; scripted?: boolean };
+type Speaker = Named & { agent?: true; scripted?: boolean };
 
 /** A message that this browser has sent, or is going to. */
 export type Unconfirmed = { key: string; body: Message };
