@@ -6,6 +6,12 @@ import { root } from "./run.js";
 
 const isRunFromClone = join(realpathSync(process.env.INIT_CWD ?? root), "/").startsWith(root);
 
+// The npm that prepares a git dependency inherits --global, and so writes over the install that is waiting for it.
+if (process.env._PACOTE_NO_PREPARE_ && process.env.npm_config_global === "true") {
+  console.error("npm cannot install this globally from git. Run `npm pack <git address>`, and install that file.");
+  process.exit(1);
+}
+
 if (process.env.npm_command === "pack" || !isRunFromClone) {
   await import("./install.js");
   await import("./build.js");
