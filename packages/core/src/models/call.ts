@@ -58,10 +58,10 @@ function resultOf(progress: Progress, exchange: Exchange, connection: Connection
   if (finish && !error) return { parts, finish, ...(usage && { usage }) };
 
   const refusedInStream = error && !progress.began && !exchange.lost && !aborted && exchange.status;
-  const unbilled = !exchange.sent || (exchange.status ?? 0) >= 300 || refusedInStream;
+  const unbilled = !exchange.sent || (exchange.status ?? 0) >= 300 || Boolean(refusedInStream);
   const cutOff = {
     parts: parts.filter((part) => part.type !== "tool-call" || typeof part.input !== "string"),
-    ...(usage ? { usage } : unbilled && { unbilled: true as const }),
+    ...(usage ? { usage } : unbilled ? { unbilled: true as const } : {}),
   };
   if (aborted) return { ...cutOff, finish: "aborted" };
   const cause = exchange.lost ?? error ?? new Error(badFinish ?? "the stream ended before the reply did");

@@ -17,7 +17,7 @@ export type Model = {
   scripted: boolean;
 };
 
-export type ToolCall = { type: "tool-call"; id: string; tool: string; input: unknown };
+export type ToolCall = { type: "tool-call"; id: string; tool: string; input?: unknown };
 
 /** `metadata` is the provider's own (signatures, encrypted reasoning), and goes back to that model unchanged. */
 export type ReplyPart = ({ type: "text" | "reasoning"; text: string } | ToolCall) & {

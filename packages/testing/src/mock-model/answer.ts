@@ -1,0 +1,78 @@
+import { randomBytes } from "node:crypto";
+import type { ServerResponse } from "node:http";
+import { setTimeout as sleep } from "node:timers/promises";
+import { inputTokens, tokensIn } from "./rules.ts";
+import type { ErrorKind, Frame, MockAnswer, MockRequest, MockUsage, MockWire, Reply } from "./types.ts";
+
+type MockError = NonNullable<MockAnswer["error"]>;
+
+const kindByStatus: Record<number, ErrorKind> = {
+  401: "auth",
+  402: "quota",
+  429: "rate-limit",
+  500: "server",
+  502: "server",
+  503: "overloaded",
+  529: "overloaded",
+};
+
+const shapeOf = (wire: MockWire, { kind, status = 500, message, retryAfter }: MockError) =>
+  wire.error(kind ?? kindByStatus[status] ?? "invalid", message, retryAfter);
+
+export function sendJson(response: ServerResponse, status: number, body: object) {
+  response.writeHead(status, { "content-type": "application/json" }).end(JSON.stringify(body));
+}
+
+export function sendError(response: ServerResponse, wire: MockWire, error: MockError) {
+  const { status, body } = shapeOf(wire, error);
+  if (error.retryAfter !== undefined) response.setHeader("retry-after", error.retryAfter);
+  sendJson(response, error.status ?? status, body);
+}
+
+function replyTo(request: MockRequest, { text = "", reasoning = "", truncated = false, ...answer }: MockAnswer): Reply {
+  const calls = (answer.calls ?? []).map((call) => ({
+    ...call,
+    json: typeof call.input === "string" ? call.input : JSON.stringify(call.input),
+  }));
+  const output = tokensIn(text + reasoning + calls.map((call) => call.json).join(""));
+  const usage = { input: inputTokens(request), cacheRead: 0, cacheWrite: 0, output, ...answer.usage };
+  if (request.wire !== "anthropic") usage.cacheWrite = 0;
+  return { model: request.model, id: randomBytes(6).toString("hex"), text, reasoning, calls, usage, truncated };
+}
+
+/** Streams an answer. `onServed` comes just before the end, so it has run by the time that the client has the reply. */
+export async function sendAnswer(
+  response: ServerResponse,
+  wire: MockWire,
+  request: MockRequest,
+  answer: MockAnswer,
+  onServed: (usage: MockUsage) => void,
+) {
+  const { error, drop, chunkMs } = answer;
+  if (error && !error.inStream) return sendError(response, wire, error);
+  const write = (data: Frame["data"]) => {
+    if (typeof data === "string") return response.write(`data: ${data}\n\n`);
+    return response.write(
+      `${wire.namedEvents && "type" in data ? `event: ${data.type}\n` : ""}data: ${JSON.stringify(data)}\n\n`,
+    );
+  };
+  const reply = replyTo(request, answer);
+  let { hold } = answer;
+  response.writeHead(200, { "content-type": "text/event-stream" }).flushHeaders();
+  for (const { data, word, closing } of wire.frames(reply, request)) {
+    if (closing && hold) await hold;
+    if (response.destroyed) return;
+    if (closing) {
+      if (error) write(shapeOf(wire, error).event);
+      if (drop === true) return void response.write("\n", () => response.destroy());
+      if (error || drop) break;
+      onServed(reply.usage);
+    }
+    write(data);
+    if (!word) continue;
+    if (hold) await hold;
+    hold = undefined;
+    if (chunkMs) await sleep(chunkMs);
+  }
+  response.end();
+}
