@@ -2,6 +2,8 @@ import { Refusal } from "@wheelhouse/core/refusal";
 import type { Bounds } from "./bounds.ts";
 import { type Session, startSession } from "./session.ts";
 
+export { sandboxWorks } from "./isolate.ts";
+
 export type ShellOptions = {
   /** The checkout. */
   dir: string;

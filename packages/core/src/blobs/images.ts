@@ -16,7 +16,13 @@ export async function saveImage(spaceId: string, name: string, data: Buffer): Pr
     throw new Refusal(`${name} is damaged or not an image. Save it again as PNG or JPEG.`);
   });
   const hash = await saveBlob(spaceId, encoded);
-  return { hash, name, mediaType: `image/${info.format}`, width: info.width, height: info.height };
+  return {
+    hash,
+    name,
+    mediaType: info.format === "png" ? "image/png" : "image/jpeg",
+    width: info.width,
+    height: info.height,
+  };
 }
 
 async function encode(name: string, data: Buffer) {

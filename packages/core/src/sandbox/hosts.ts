@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { isLoopback, type Target } from "./target.ts";
 
 export const defaultAllowedHosts = [
   "registry.npmjs.org",
@@ -21,9 +22,6 @@ export const defaultAllowedHosts = [
   "api.nuget.org",
 ];
 
-/** `host` is spelled as `URL` spells it: in lower case, and an IPv6 address in brackets. */
-export type Target = { host: string; port: number };
-
 const entryPattern = /^(?<host>(?:\*\.)?[\w-]+(?:\.[\w-]+)*|\[[\da-f:]+\])(?::(?<port>[1-9]\d{0,4}))?$/;
 
 /** What an entry opens; nothing when it is malformed. Without a port, it means the web's two. */
@@ -41,8 +39,6 @@ export const allowedHostSchema = z
   .refine((entry) => targetsOf(entry).length > 0, {
     error: ({ input }) => `"${input}" is not a host. Use example.com, *.example.com or example.com:8443.`,
   });
-
-export const isLoopback = (host: string): boolean => ["localhost", "127.0.0.1", "[::1]"].includes(host);
 
 function covers(pattern: string, host: string): boolean {
   if (pattern.startsWith("*.")) return host.endsWith(pattern.slice(1));

@@ -1,0 +1,60 @@
+import { existsSync, readdirSync, readFileSync, statfsSync } from "node:fs";
+import { totalmem } from "node:os";
+import { unlessGone } from "./processes.ts";
+
+/** For a whole sandbox. Threads count as processes, and temporary files as memory. */
+export type Bounds = { memoryMb: number; processes: number };
+
+export const defaultBounds: Bounds = {
+  memoryMb: Math.min(8192, Math.floor(totalmem() / 2 ** 20 / 2)),
+  processes: 1024,
+};
+
+const checkEveryMs = 100;
+
+/**
+ * Puts the kernel's limits on a program. The one on data, unlike that on address space, lets V8 and JVMs reserve
+ * their huge ranges; it is doubled because they also map more than they touch.
+ */
+export const withLimits = (argv: string[], { memoryMb, processes }: Bounds): string[] => [
+  "prlimit",
+  `--data=${2 * memoryMb * 2 ** 20}`,
+  `--nproc=${2 * processes}`,
+  "--core=0",
+  "--",
+  ...argv,
+];
+
+/**
+ * The kernel's limits hold for single processes, and not all of them for root, so the totals are watched from outside,
+ * where no command can interfere. Returns the function that ends the watch.
+ */
+export function watchBounds(initPid: number, bounds: Bounds, onExceeded: (limit: string) => void): () => void {
+  const timer = setInterval(() => {
+    const limit = unlessGone(() => exceededLimit(`/proc/${initPid}/root`, bounds));
+    if (limit) onExceeded(limit);
+  }, checkEveryMs).unref();
+  return () => clearInterval(timer);
+}
+
+// Synchronous, since these files are in memory and a runaway command must not wait behind the thread pool.
+function exceededLimit(root: string, bounds: Bounds): string | undefined {
+  // Until bubblewrap has changed its root this is the host's /proc, the only one that has the worker in it.
+  if (existsSync(`${root}/proc/self`)) return undefined;
+  let kilobytes = kilobytesStoredIn(`${root}/tmp`) + kilobytesStoredIn(`${root}/dev`);
+  let threads = 0;
+  for (const pid of readdirSync(`${root}/proc`).filter(Number)) {
+    const status = unlessGone(() => readFileSync(`${root}/proc/${pid}/status`, "latin1")) ?? "";
+    for (const [, field, amount] of status.matchAll(/^(RssAnon|RssShmem|VmSwap|Threads):\s+(\d+)/gm)) {
+      if (field === "Threads") threads += Number(amount);
+      else kilobytes += Number(amount);
+    }
+    if (threads > bounds.processes) return `${bounds.processes} processes and threads`;
+  }
+  return kilobytes > bounds.memoryMb * 1024 ? `${bounds.memoryMb} MB of memory, /tmp included` : undefined;
+}
+
+function kilobytesStoredIn(folder: string): number {
+  const { blocks, bfree, bsize } = statfsSync(folder);
+  return ((blocks - bfree) * bsize) / 1024;
+}

@@ -1,0 +1,81 @@
+/**
+ * The first program in a sandbox. Its arguments are the gateway, as JSON, and optionally a program to run behind it;
+ * without a program it takes orders on stdin and starts a fresh bash for each.
+ */
+import { type ChildProcess, spawn } from "node:child_process";
+import { randomUUID } from "node:crypto";
+import { rmSync } from "node:fs";
+import { constants, tmpdir } from "node:os";
+import { join } from "node:path";
+import { createInterface } from "node:readline";
+import { openGateway } from "./gateway.ts";
+import { openOutputPipe } from "./output-pipe.ts";
+import { killAll, unlessGone } from "./processes.ts";
+import type { Gateway, Order, Report, RunOrder } from "./protocol.ts";
+
+const shellId = randomUUID();
+const pipeFolder = join(tmpdir(), `.wheelhouse-${shellId}`);
+const baseEnv = { ...process.env };
+/** The process group of each command that has processes left. */
+const groups = new Map<number, number>();
+
+const report = (message: Report) => process.stdout.write(`${JSON.stringify(message)}\n`);
+
+const exitCodeOf = (child: ChildProcess) =>
+  new Promise<number>((resolve, reject) => {
+    child
+      .on("error", reject)
+      .on("exit", (code, signal) => resolve(code ?? 128 + constants.signals[signal ?? "SIGKILL"]));
+  });
+
+async function run({ id, command, args, env }: RunOrder): Promise<number> {
+  const output = openOutputPipe(pipeFolder, (text) => report({ id, text }));
+  try {
+    const child = spawn("bash", ["-c", "--", command, "bash", ...args], {
+      env: { ...baseEnv, ...env, WHEELHOUSE_COMMAND: `${shellId}/${id}/` },
+      stdio: ["ignore", output.fd, output.fd],
+      detached: true,
+    });
+    if (child.pid) groups.set(id, child.pid);
+    return await exitCodeOf(child);
+  } finally {
+    output.finish();
+    const group = groups.get(id);
+    if (group && !unlessGone(() => process.kill(-group, 0))) groups.delete(id);
+  }
+}
+
+function obey(order: Order): void {
+  const { id } = order;
+  if (order.type === "kill") {
+    const group = groups.get(id);
+    killAll(group ? [group] : [], `${shellId}/${id}/`);
+    return;
+  }
+  void run(order)
+    .catch((error: NodeJS.ErrnoException) => {
+      const cause = error.code === "E2BIG" ? "it is too long. Write it to a file and run that" : error.message;
+      report({ id, text: `The command could not start: ${cause}.\n` });
+      return 126;
+    })
+    .then((exitCode) => report({ id, exitCode }));
+}
+
+function serve(): void {
+  process.on("exit", () => {
+    killAll([...groups.values()], shellId);
+    rmSync(pipeFolder, { recursive: true, force: true });
+  });
+  // Stdin also closes when the worker is killed, which ends the commands even where there is no sandbox.
+  createInterface({ input: process.stdin })
+    .on("line", (line) => obey(JSON.parse(line)))
+    .on("close", () => process.exit());
+}
+
+const [gatewayJson = "null", program, ...programArgs] = process.argv.slice(2);
+// Out of the way of a command's `pkill node`.
+process.title = "wheelhouse";
+const gateway: Gateway | null = JSON.parse(gatewayJson);
+if (gateway) await openGateway(gateway);
+if (program) process.exit(await exitCodeOf(spawn(program, programArgs, { stdio: "inherit" })));
+serve();

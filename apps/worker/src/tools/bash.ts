@@ -1,0 +1,22 @@
+import { limits } from "@wheelhouse/core/limits";
+import { bashTool } from "@wheelhouse/core/tools/definitions";
+import type { CommandResult } from "../sandbox/shell.ts";
+import { implement } from "./tool.ts";
+
+export const bash = implement(bashTool, async ({ command, timeoutSeconds = limits.shellSeconds }, context) => {
+  const result = await context.shell.run(command, {
+    timeoutSeconds,
+    signal: context.signal,
+    onOutput: context.onOutput,
+  });
+  const failure = failureOf(result, timeoutSeconds);
+  return failure
+    ? { text: `${result.output.trimEnd()}\n[${failure}]`.replace(/^\n/, ""), failed: true }
+    : result.output;
+});
+
+function failureOf({ exitCode, timedOut, aborted }: CommandResult, seconds: number): string | undefined {
+  if (aborted) return "Interrupted before it finished.";
+  if (timedOut) return `Timed out after ${seconds} s. Raise timeoutSeconds, or run it in the background.`;
+  return exitCode === 0 ? undefined : `Exit code ${exitCode}`;
+}

@@ -1,0 +1,40 @@
+import { hashOf, saveBlob } from "@wheelhouse/core/blobs/store";
+import type { ToolOutput } from "@wheelhouse/core/conversation/entry";
+import { limits } from "@wheelhouse/core/limits";
+import { logFailure } from "@wheelhouse/core/log";
+import { writeInCheckout } from "./checkout-files.ts";
+
+const folder = ".wheelhouse/output";
+// Leaves room for the note between the two.
+const endBytes = limits.toolResultBytes / 2 - 150;
+
+/** Cuts long text to its head and tail, and keeps all of it for people and for the agent. It never throws. */
+export async function fitResult(
+  text: string,
+  { spaceId, dir }: { spaceId: string; dir: string },
+): Promise<Pick<ToolOutput, "text" | "fullText">> {
+  // The round trip also replaces half surrogate pairs, which providers refuse.
+  const bytes = Buffer.from(text);
+  if (bytes.length <= limits.toolResultBytes) return { text: bytes.toString() };
+
+  const [fullText, path] = await Promise.all([
+    saveBlob(spaceId, bytes).catch(logFailure("Could not store a tool's full output")),
+    // A checkout can be in any state, and the cut result is still of use.
+    keepForAgent(dir, bytes).catch(() => undefined),
+  ]);
+  const head = bytes.subarray(0, characterStart(bytes, endBytes)).toString();
+  const tail = bytes.subarray(characterStart(bytes, bytes.length - endBytes)).toString();
+  const rest = path ? ` All of it is in ${path}; grep it, or read from offset ${head.split("\n").length}.` : "";
+  const note = `[About ${bytes.length - 2 * endBytes} bytes are left out here.${rest}]`;
+  return { text: `${head}\n${note}\n${tail}`, ...(fullText && { fullText }) };
+}
+
+async function keepForAgent(dir: string, bytes: Buffer): Promise<string> {
+  const path = `${folder}/${hashOf(bytes).slice(0, 12)}.txt`;
+  await writeInCheckout(dir, `${folder}/.gitignore`, "*\n");
+  await writeInCheckout(dir, path, bytes);
+  return path;
+}
+
+const characterStart = (bytes: Buffer, at: number): number =>
+  (bytes.readUInt8(at) & 0xc0) === 0x80 ? characterStart(bytes, at - 1) : at;
