@@ -62,8 +62,7 @@ export function createLiveStore(client: Client, conversationId: string) {
         { conversationId },
         {
           onData(event) {
-            // tRPC types the `unknown` input of a tool call as optional, hence the casts here and below.
-            if ("data" in event) return update(event.data as Update);
+            if ("data" in event) return update(event.data);
             if (event.type === "people") return store.setState({ people: event.people });
             streaming = applyChunk(streaming, event);
             if (!frameRequested) requestAnimationFrame(showStream);
@@ -92,7 +91,7 @@ export function createLiveStore(client: Client, conversationId: string) {
       const page = await client.conversation.entries.query({ conversationId, before: live.entries[0]?.seq });
       store.setState(({ entries, generation }) => ({
         older: "idle",
-        entries: generation === live.generation ? [...(page as Entry[]), ...entries] : entries,
+        entries: generation === live.generation ? [...page, ...entries] : entries,
       }));
     } catch {
       store.setState({ older: "failed" });
