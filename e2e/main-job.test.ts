@@ -1,0 +1,72 @@
+import { readFile } from "node:fs/promises";
+import { join } from "node:path";
+import { git, makeRepository } from "@wheelhouse/testing/repository";
+import { describe, expect, test } from "vitest";
+import { addPerson } from "./support/people.ts";
+import { bash, inTurn, startRig } from "./support/rig.ts";
+
+const shop = {
+  "AGENTS.md": "Prices are whole cents.",
+  "cart.js": "exports.total = (price, count) => price + count;\r\n",
+  "cart.test.js": `require("node:assert").equal(require("./cart.js").total(3, 4), 12);\nconsole.log("cart is right");\n`,
+  ".claude/commands/fix-test.md":
+    "\ufeff---\r\ndescription: Make a test pass\r\n---\r\nMake $1 pass; it may cost $2.50.\r\n",
+};
+
+describe.each(["anthropic", "responses", "chat", "gemini"])("on the %s wire", async (wire) => {
+  const { mock, stack, owner } = await startRig({ wire });
+
+  test("a member's command file has the agent read, edit and run a test until it passes", async () => {
+    const repository = await makeRepository(shop);
+    const created = await stack.cli(["space", "create", "Shop", "--repo", ".", "--private"], {
+      token: owner.token,
+      cwd: repository,
+    });
+    const { spaceId, conversationId } = JSON.parse(created.stdout);
+    const member = await addPerson(stack, "member", { name: "Member", spaceId });
+    const send = (person, line) => stack.cli(["send", conversationId, line], { token: person.token });
+    mock.respond(
+      inTurn(
+        { reasoning: "See it fail first.", ...bash("node cart.test.js") },
+        { calls: [{ tool: "read", input: { path: "cart.js" } }] },
+        { calls: [{ tool: "edit", input: { path: "cart.js", oldText: "price + count", newText: "price * count" } }] },
+        bash("node cart.test.js"),
+        { text: "It passes now." },
+      ),
+    );
+
+    expect(await send(member, "/fix-test cart.test.js")).toMatchObject({ exitCode: 0, stdout: "It passes now." });
+
+    const last = mock.requests.at(-1);
+    expect(last.lastUserText).toContain("[Member]: Make cart.test.js pass; it may cost $2.50.");
+    expect(last.system).toContain("Prices are whole cents.");
+    expect(last.raw).not.toMatch(/description: Make|\ufeff/);
+    expect(last.toolResults.map(({ text }) => text)).toEqual([
+      expect.stringContaining("7 == 12"),
+      expect.stringContaining("price + count"),
+      expect.stringContaining("cart.js"),
+      "cart is right\n",
+    ]);
+    mock.requests.slice(1).forEach((request, index) => {
+      expect(mock.extends(request, mock.requests[index])).toBe(true);
+    });
+    const edited = await readFile(
+      join(stack.dataDir, "spaces", spaceId, "checkouts", conversationId, "cart.js"),
+      "utf8",
+    );
+    expect(edited).toBe("exports.total = (price, count) => price * count;\r\n");
+    expect(await git(repository, "status", "--porcelain")).toBe("");
+    expect(await stack.sql(`SELECT FROM "ModelCall" WHERE settled AND "userId" = $1`, [member.id])).toHaveLength(5);
+
+    const viewer = await addPerson(stack, "viewer", { spaceId });
+    expect(await send(viewer, "hello")).toMatchObject({ exitCode: 1, stderr: expect.stringContaining("member role") });
+    expect((await send(viewer, "/help")).exitCode).toBe(0);
+    const outsider = await addPerson(stack, "admin");
+    expect(await send(outsider, "/help")).toMatchObject({
+      exitCode: 1,
+      stdout: "",
+      stderr: expect.stringContaining("not in its space"),
+    });
+    expect(mock.requests).toHaveLength(5);
+  });
+});

@@ -1,0 +1,285 @@
+import { existsSync } from "node:fs";
+import { join } from "node:path";
+import sharp from "sharp";
+import { expect, test } from "vitest";
+import { addPerson } from "./support/people.ts";
+import { bash, conversationIn, gate, inTurn, startRig } from "./support/rig.ts";
+
+const { mock, stack, owner, newSpace } = await startRig();
+
+const upload = async ({ spaceId }, name, body, type = "application/octet-stream") => {
+  const headers = { cookie: owner.cookie, "content-type": type };
+  const url = `${stack.url}/api/spaces/${spaceId}/attachments?name=${encodeURIComponent(name)}`;
+  return (await fetch(url, { method: "POST", body, headers })).json();
+};
+
+test("a message sent during a run waits in the queue, then steers the next step", async () => {
+  const conversation = await newSpace();
+  const { hold, open } = gate();
+  mock.respond(({ lastUserText }) =>
+    lastUserText.includes("Use tabs") ? { text: "Tabs it is." } : { text: "Using spaces.", hold },
+  );
+  await conversation.submit("Format it");
+  await expect.poll(() => mock.requests).toHaveLength(1);
+  await conversation.submit("Use tabs");
+  expect((await conversation.state()).queued).toMatchObject([{ body: { text: "Use tabs" } }]);
+  open();
+  await conversation.idle();
+  expect((await conversation.entries()).map(({ body }) => body.type)).toEqual([
+    "message",
+    "reply",
+    "message",
+    "reply",
+    "end",
+  ]);
+  expect(mock.extends(mock.requests[1], mock.requests[0])).toBe(true);
+});
+
+test("/stop keeps the half-written reply and the queued message, and the next turn is valid", async () => {
+  const conversation = await newSpace();
+  const { hold, open } = gate();
+  mock.respond(() => ({ text: "Half of it and the rest", hold }));
+  let streamed = "";
+  const { conversationId } = conversation;
+  const onData = (event) => {
+    streamed += event.text ?? "";
+  };
+  const watching = owner.api.conversation.watch.subscribe({ conversationId }, { onData });
+  const sent = conversation.cli("Write");
+  await expect.poll(() => streamed).not.toBe("");
+  await conversation.submit("Also this");
+  expect(await conversation.say("/stop")).toEqual({ type: "done", text: "Stopped." });
+  open();
+  watching.unsubscribe();
+
+  expect(await sent).toMatchObject({ exitCode: 1, stderr: "Stopped by Owner." });
+  expect(await conversation.all("reply")).toMatchObject([{ interrupted: true, parts: [{ text: streamed }] }]);
+  expect(await conversation.all("message")).toHaveLength(2);
+  expect(mock.requests).toHaveLength(1);
+  mock.respond(() => ({ text: "Again." }));
+  expect((await conversation.cli("Go on")).stdout).toBe("Again.");
+});
+
+test("/stop ends a shell command, and the calls after it are answered without being run", async () => {
+  const conversation = await newSpace();
+  const calls = [...bash("touch started; sleep 600").calls, ...bash("touch late").calls];
+  mock.respond(({ lastUserText }) => (lastUserText.includes("Go on") ? { text: "Fine." } : { calls }));
+  await conversation.submit("Sleep");
+  await expect.poll(() => existsSync(join(conversation.checkout, "started"))).toBe(true);
+  await conversation.say("/stop");
+  expect(await conversation.all("result")).toMatchObject([
+    { failed: true },
+    { text: expect.stringContaining("Not run") },
+  ]);
+  expect(existsSync(join(conversation.checkout, "late"))).toBe(false);
+  expect((await conversation.cli("Go on")).stdout).toBe("Fine.");
+});
+
+test("a bad tool call gets an error to act on, and a model that repeats itself meets the ceiling", async () => {
+  const conversation = await newSpace();
+  const calls = [
+    { tool: "teleport", input: {} },
+    { tool: "read", input: { file: 1 } },
+  ];
+  mock.respond(
+    inTurn(
+      { calls },
+      { calls: [{ tool: "glob", input: { pattern: "*" } }] },
+      { calls: [{ tool: "read", input: { path: "../x" } }] },
+    ),
+  );
+  expect(await conversation.cli("Loop")).toMatchObject({
+    exitCode: 1,
+    stderr: expect.stringContaining("ceiling of 250 steps"),
+  });
+  expect(mock.requests).toHaveLength(250);
+  const [unknown, malformed] = await conversation.all("result");
+  expect(unknown.text).toMatch(/no tool named teleport.*read, grep/);
+  expect(malformed.text).toContain("path");
+});
+
+test("P20: a rate limit and an overload wait visibly and give one reply", async () => {
+  const conversation = await newSpace();
+  const answers = [
+    { error: { status: 429, kind: "rate-limit", retryAfter: 2 } },
+    { error: { status: 529, kind: "overloaded" } },
+    { text: "cut", drop: true },
+  ];
+  mock.respond(() => answers[mock.requests.length - 1] ?? { text: "At last." });
+  const sent = conversation.cli("Hello");
+  await expect.poll(async () => (await conversation.state()).run?.wait).toMatchObject({ type: "retry", attempt: 2 });
+  const { wait, startedAt } = (await conversation.state()).run;
+  expect(wait.until - startedAt).toBeGreaterThanOrEqual(2000);
+  expect(await sent).toMatchObject({
+    exitCode: 0,
+    stdout: "At last.",
+    stderr: expect.stringContaining("attempt 3 of 6"),
+  });
+  expect(await conversation.all("reply")).toHaveLength(1);
+});
+
+test("P20: a wait can be cancelled, retries are bounded, and a spent quota stops at once", async () => {
+  const conversation = await newSpace();
+  mock.respond(() => ({ error: { status: 429, kind: "rate-limit", retryAfter: 600 } }));
+  await conversation.submit("Hello");
+  await expect.poll(async () => (await conversation.state()).run?.wait).toBeDefined();
+  await conversation.say("/stop");
+  expect(mock.requests).toHaveLength(1);
+
+  mock.respond(() => ({ error: { status: 429, kind: "rate-limit", retryAfter: 0 } }));
+  expect((await conversation.cli("Hello")).exitCode).toBe(1);
+  expect(mock.requests).toHaveLength(7);
+
+  mock.respond(() => ({ error: { status: 429, kind: "quota" } }));
+  expect(await conversation.cli("Hello")).toMatchObject({
+    exitCode: 1,
+    stderr: expect.stringMatching(/quota|credit|limit/i),
+  });
+  expect(mock.requests).toHaveLength(8);
+});
+
+test("P19: a huge screenshot is scaled, a corrupt image becomes a note, and a refused one is not sent again", async () => {
+  const conversation = await newSpace({ "broken.png": Buffer.from("\x89PNG\r\n\x1a\nnot really", "latin1") });
+  const wide = await sharp({ create: { width: 9000, height: 300, channels: 3, background: "red" } })
+    .png()
+    .toBuffer();
+  const image = await upload(conversation, "wide.png", wide, "image/png");
+  expect(image.width).toBeLessThanOrEqual(2000);
+  expect((await upload(conversation, "bad.png", "not an image", "image/png")).message).toContain("bad.png");
+  mock.respond(inTurn({ calls: [{ tool: "read", input: { path: "broken.png" } }] }, { text: "Seen." }));
+  await conversation.say("Look", { attachments: [image] });
+  expect(mock.requests.at(-1).raw).toContain('"type":"image"');
+  expect(mock.requests.at(-1).toolResults[0].text).toContain("broken.png");
+
+  mock.respond(({ raw }) =>
+    raw.includes('"type":"image"') ? { error: { status: 400, kind: "image" } } : { text: "Text only." },
+  );
+  expect((await conversation.cli("Plain text")).stdout).toBe("Text only.");
+  const before = mock.requests.length;
+  expect((await conversation.cli("More text")).stdout).toBe("Text only.");
+  expect(mock.requests).toHaveLength(before + 1);
+  expect(mock.requests.at(-1).raw).toContain("The image wide.png is left out");
+});
+
+test("an attached file can be read by the agent, and is no change to the repository", async () => {
+  const conversation = await newSpace();
+  const file = await upload(conversation, "../số liệu.csv", "a,b\n1,2\n");
+  mock.respond(({ lastUserText, toolResults }) => {
+    const [, path] = /Attached: (.*?),/.exec(lastUserText);
+    return toolResults.length > 0 ? { text: toolResults[0].text } : bash(`cat ${path}; git status --porcelain`);
+  });
+  await conversation.say("Sum it", { attachments: [file] });
+  expect((await conversation.all("result"))[0].text).toBe("a,b\n1,2\n");
+  expect((await upload(conversation, "big.bin", Buffer.alloc(20_000_001))).message).toContain("20 MB");
+});
+
+test("the space's monthly cap stops a run before the call that could pass it", async () => {
+  const conversation = await newSpace();
+  const { spaceId } = conversation;
+  await owner.api.space.update.mutate({ spaceId, monthlyCapUsd: 0.25 });
+  mock.respond(() => ({ calls: [{ tool: "glob", input: { pattern: "*" } }], usage: { input: 1000, output: 1000 } }));
+  expect(await conversation.cli("Spend")).toMatchObject({
+    exitCode: 1,
+    stderr: expect.stringContaining("monthly cap"),
+  });
+  const [{ cost, calls }] = await stack.sql(
+    `SELECT sum(cost)::int AS cost, count(*)::int AS calls FROM "ModelCall" WHERE "spaceId" = $1`,
+    [spaceId],
+  );
+  expect(calls).toBe(mock.requests.length);
+  expect(cost).toBeGreaterThan(125_000);
+  expect(cost).toBeLessThanOrEqual(250_000);
+});
+
+test("@name addresses one agent exactly, the last speaker answers otherwise, and people alone start no run", async () => {
+  const conversation = await newSpace();
+  const { spaceId } = conversation;
+  for (const name of ["qa2", "qa"])
+    await owner.api.agent.save.mutate({ spaceId, name, instructions: `You are the ${name} one.` });
+  const member = await addPerson(stack, "member", { name: "Reviewer" });
+  mock.respond(({ system }) => ({ text: `I am ${/You are (@\w+)/.exec(system)[1]}` }));
+
+  expect((await conversation.cli("Hello")).stdout).toBe("I am @agent");
+  expect((await conversation.cli("@qa, your view?")).stdout).toBe("I am @qa");
+  expect(mock.requests.at(-1).system).toContain("You are the qa one.");
+  expect(mock.requests.at(-1).raw).toContain("[@agent, another agent]: I am @agent");
+  expect((await conversationIn(stack, member, conversation).cli("And now?")).stdout).toBe("I am @qa");
+  expect(mock.requests.at(-1).lastUserText).toContain("[Reviewer]: And now?");
+
+  expect(await conversation.cli(`@${member.handle} please look`)).toMatchObject({ exitCode: 0, stdout: "" });
+  expect(mock.requests).toHaveLength(3);
+  expect(await member.api.inbox.list.query()).toMatchObject([{ text: expect.stringContaining("please look") }]);
+});
+
+test("a command or context file that a turn writes is in force at once, and the requests only grow", async () => {
+  const conversation = await newSpace({ "CLAUDE.md": "Old rule." });
+  const write = "mkdir -p .claude/commands; echo 'Ship $1.' > .claude/commands/ship.md; echo 'New rule.' > AGENTS.md";
+  mock.respond(inTurn(bash(write), { text: "Written." }));
+  expect((await conversation.submit("/ship it")).type).toBe("error");
+  await conversation.say("Add a command");
+  mock.respond(() => ({ text: "Shipped." }));
+  await conversation.say("/ship it");
+  const [, before, after] = mock.requests;
+  expect(after.raw).toContain("[Owner]: Ship it.");
+  expect(after.raw).toContain("New rule.");
+  expect(after.system).toContain("Old rule.");
+  expect(mock.extends(after, before)).toBe(true);
+});
+
+test("P10: a path is a message, a near name is an error with a way out, and no local command reaches a model", async () => {
+  const conversation = await newSpace();
+  mock.respond(() => ({ text: "Looked." }));
+  expect(await conversation.submit("/modle")).toMatchObject({
+    type: "error",
+    suggestions: ["model"],
+    canSendAsText: true,
+  });
+  expect((await conversation.cli("/modle")).exitCode).toBe(1);
+  for (const line of ["/help", "/model", "/stop", "/new Another"])
+    expect((await conversation.cli(line)).exitCode).toBe(0);
+  await expect(conversation.submit("x".repeat(1_000_001))).rejects.toThrow("1 MB");
+  expect(await conversation.entries()).toEqual([]);
+
+  const odd = "/srv/shop/cart.ts:40 throws \u0000 \ud83d, why?";
+  await conversation.say(odd);
+  await conversation.say("/modle", { asText: true });
+  expect((await conversation.all("message")).map(({ text }) => text)).toEqual([odd, "/modle"]);
+  expect(mock.requests.map(({ lastUserText }) => lastUserText)).toEqual([
+    `[Owner]: ${odd.toWellFormed()}`,
+    "[Owner]: /modle",
+  ]);
+});
+
+test("an empty reply fails its turn with a reason, and does not spoil the next", async () => {
+  const conversation = await newSpace();
+  mock.respond(() => ({ reasoning: "Hmm.", text: "" }));
+  expect(await conversation.cli("Hello")).toMatchObject({
+    exitCode: 1,
+    stderr: expect.stringContaining("empty reply"),
+  });
+  mock.respond(() => ({ text: "Here." }));
+  expect((await conversation.cli("Hello?")).stdout).toBe("Here.");
+});
+
+test("the same key sent many times at once gives one message and one run", async () => {
+  const conversation = await newSpace();
+  mock.respond(() => ({ text: "Once." }));
+  await Promise.all(Array.from({ length: 20 }, () => conversation.submit("Hello", { key: "same" })));
+  await conversation.idle();
+  expect(await conversation.all("message")).toHaveLength(1);
+  expect(mock.requests).toHaveLength(1);
+});
+
+test("deleting a conversation ends its command and removes its checkout; an archived one takes no message", async () => {
+  const conversation = await newSpace();
+  const { conversationId } = conversation;
+  await owner.api.conversation.archive.mutate({ conversationId, archived: true });
+  await expect(conversation.submit("Hello")).rejects.toThrow("archived");
+  await owner.api.conversation.archive.mutate({ conversationId, archived: false });
+  mock.respond(() => bash("touch started; sleep 600"));
+  const sent = conversation.cli("Sleep");
+  await expect.poll(() => existsSync(join(conversation.checkout, "started"))).toBe(true);
+  await owner.api.conversation.delete.mutate({ conversationId });
+  expect((await sent).exitCode).toBe(1);
+  await expect.poll(() => existsSync(conversation.checkout)).toBe(false);
+});

@@ -1,0 +1,82 @@
+import { randomUUID } from "node:crypto";
+import { join } from "node:path";
+import { startProviderMock } from "@wheelhouse/testing/provider-mock";
+import { makeRepository } from "@wheelhouse/testing/repository";
+import { startStack } from "@wheelhouse/testing/stack";
+import { afterAll, afterEach, expect } from "vitest";
+import { ownerOf } from "./people.ts";
+
+/** A promise that a test settles, to hold a reply in mid-stream. */
+export function gate() {
+  let open = () => {};
+  const hold = new Promise((resolve) => {
+    open = () => resolve(undefined);
+  });
+  return { hold, open };
+}
+
+export const bash = (command) => ({ calls: [{ tool: "bash", input: { command } }] });
+
+/** Answers each step of a turn with the next of these. */
+export const inTurn =
+  (...answers) =>
+  (request) =>
+    answers[Math.min(request.toolResults.length, answers.length - 1)];
+
+/** One conversation, through the API as one person. */
+export function conversationIn(stack, person, { spaceId, conversationId }) {
+  const state = async () =>
+    JSON.parse((await stack.sql(`SELECT state FROM "Conversation" WHERE id = $1`, [conversationId]))[0].state);
+  const entries = () => person.api.conversation.entries.query({ conversationId, limit: 10_000 });
+  const submit = (text, more = {}) =>
+    person.api.command.submit.mutate({ conversationId, text, key: randomUUID(), ...more });
+  const isIdle = `SELECT FROM "Conversation" WHERE id = $1 AND "dueAt" IS NULL AND state LIKE '{"run":null%'`;
+  const idle = () => expect.poll(() => stack.sql(isIdle, [conversationId]).catch(() => [])).toHaveLength(1);
+  return {
+    spaceId,
+    conversationId,
+    checkout: join(stack.dataDir, "spaces", spaceId, "checkouts", conversationId),
+    state,
+    entries,
+    submit,
+    idle,
+    /** The bodies of the path's entries of one type. */
+    all: async (type) => (await entries()).map(({ body }) => body).filter((body) => body.type === type),
+    /** Submits a line and waits until nothing is left to do. */
+    async say(text, more = {}) {
+      const outcome = await submit(text, more);
+      await idle();
+      return outcome;
+    },
+    cli: (line, ...flags) => stack.cli(["send", conversationId, line, ...flags], { token: person.token }),
+  };
+}
+
+/** A Wheelhouse on a mock model, for one test file. Any request that the mock rejects fails its test. */
+export async function startRig({ wire = "anthropic", env = {}, ownCluster = false } = {}) {
+  const mock = await startProviderMock();
+  const stack = await startStack({ env: { ...mock.env(wire), ...env }, ownCluster });
+  const owner = await ownerOf(stack);
+  afterAll(async () => {
+    await stack.stop();
+    await mock.stop();
+  });
+  afterEach(() => {
+    const rejections = [...mock.rejections];
+    mock.reset();
+    expect(rejections).toEqual([]);
+  });
+  return {
+    mock,
+    stack,
+    owner,
+    /** The first conversation of a new space on a repository with these files, once its checkout is ready. */
+    async newSpace(files = {}, settings = {}) {
+      const repoUrl = await makeRepository(files);
+      const ids = await owner.api.space.create.mutate({ name: "Space", repoUrl, ...settings });
+      const conversation = conversationIn(stack, owner, ids);
+      await conversation.idle();
+      return { ...conversation, repository: repoUrl };
+    },
+  };
+}
