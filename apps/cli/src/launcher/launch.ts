@@ -7,7 +7,7 @@ import { findProgram, installPackages } from "../programs.ts";
 import { backOff } from "./back-off.ts";
 import { claimDataFolder } from "./claim.ts";
 import { withDatabase } from "./database.ts";
-import { checkPort, healthStatus, isLoopback } from "./network.ts";
+import { checkPort, healthStatus } from "./network.ts";
 import { type Service, spawnService, stopService } from "./service.ts";
 
 // Seen from the bundle, in apps/cli/dist.
@@ -87,8 +87,7 @@ async function untilHealth(suffices: (status: number) => boolean, stopping: Abor
 
 async function announce(): Promise<void> {
   console.log(`Wheelhouse is ready at ${config.url}`);
-  if (isLoopback(config.host) && isLoopback(new URL(config.url).hostname)) return;
   const { ownerLink } = await import("@wheelhouse/core/people/invitations");
   const link = await ownerLink();
-  if (link) console.log(`Create the owner's account with this one-time link: ${link}`);
+  if (link) console.log(`The owner chooses a password at this one-time link: ${link}`);
 }
