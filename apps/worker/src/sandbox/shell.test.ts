@@ -88,7 +88,6 @@ describe.each(["on", "off"])("with the sandbox %s", (mode) => {
       bundle: true,
       platform: "node",
       format: "esm",
-      external: ["esbuild"],
       banner,
     });
     writeFileSync(join(folder, "package.json"), '{"type":"module"}');

@@ -50,7 +50,9 @@ function supervisorCode(): Promise<string> {
 }
 
 async function bundle(path: string): Promise<string> {
-  const { build } = await import("esbuild");
+  // Not a literal, so that the build leaves the bundler itself out of the worker.
+  const bundler: string = "esbuild";
+  const { build }: typeof import("esbuild") = await import(bundler);
   const { outputFiles } = await build({
     entryPoints: [path],
     bundle: true,
