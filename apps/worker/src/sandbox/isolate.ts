@@ -48,9 +48,6 @@ const plainEnvironment = { LANG: "C.UTF-8", TERM: "dumb", NO_COLOR: "1", PAGER: 
 // Next's types declare that every environment has a NODE_ENV.
 const exactly = (variables: Record<string, string | undefined>) => variables as NodeJS.ProcessEnv;
 
-// Next declares NODE_ENV as part of every environment.
-const only = (variables: Record<string, string | undefined>) => variables as NodeJS.ProcessEnv;
-
 let probe: Promise<boolean> | undefined;
 
 export async function sandboxWorks(): Promise<boolean> {
