@@ -1,5 +1,6 @@
 import { readFile } from "node:fs/promises";
 import { join } from "node:path";
+import { extendsRequest } from "@wheelhouse/testing/mock-model";
 import { git, makeRepository } from "@wheelhouse/testing/repository";
 import { describe, expect, test } from "vitest";
 import { addPerson } from "./support/people.ts";
@@ -48,7 +49,7 @@ describe.each(["anthropic", "responses", "chat", "gemini"])("on the %s wire", as
       "cart is right\n",
     ]);
     mock.requests.slice(1).forEach((request, index) => {
-      expect(mock.extends(request, mock.requests[index])).toBe(true);
+      expect(extendsRequest(mock.requests[index], request)).toBe(true);
     });
     const edited = await readFile(
       join(stack.dataDir, "spaces", spaceId, "checkouts", conversationId, "cart.js"),

@@ -1,5 +1,6 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
+import { extendsRequest } from "@wheelhouse/testing/mock-model";
 import sharp from "sharp";
 import { expect, test } from "vitest";
 import { addPerson } from "./support/people.ts";
@@ -32,7 +33,7 @@ test("a message sent during a run waits in the queue, then steers the next step"
     "reply",
     "end",
   ]);
-  expect(mock.extends(mock.requests[1], mock.requests[0])).toBe(true);
+  expect(extendsRequest(mock.requests[0], mock.requests[1])).toBe(true);
 });
 
 test("/stop keeps the half-written reply and the queued message, and the next turn is valid", async () => {
@@ -223,7 +224,7 @@ test("a command or context file that a turn writes is in force at once, and the 
   expect(after.raw).toContain("[Owner]: Ship it.");
   expect(after.raw).toContain("New rule.");
   expect(after.system).toContain("Old rule.");
-  expect(mock.extends(after, before)).toBe(true);
+  expect(extendsRequest(before, after)).toBe(true);
 });
 
 test("P10: a path is a message, a near name is an error with a way out, and no local command reaches a model", async () => {

@@ -1,6 +1,6 @@
 import { randomUUID } from "node:crypto";
 import { join } from "node:path";
-import { startProviderMock } from "@wheelhouse/testing/provider-mock";
+import { startMockModel } from "@wheelhouse/testing/mock-model";
 import { makeRepository } from "@wheelhouse/testing/repository";
 import { startStack } from "@wheelhouse/testing/stack";
 import { afterAll, afterEach, expect } from "vitest";
@@ -17,11 +17,18 @@ export function gate() {
 
 export const bash = (command) => ({ calls: [{ tool: "bash", input: { command } }] });
 
-/** Answers each step of a turn with the next of these. */
+/** The results since the agent's last answer or the last thing that someone said. The platform's notes do not count. */
+export function resultsInTurn({ messages }) {
+  const begins = ({ role, text, calls }) =>
+    role === "user" ? text.startsWith("[") : role === "assistant" && calls.length === 0;
+  return messages.slice(messages.findLastIndex(begins) + 1).filter(({ role }) => role === "tool");
+}
+
+/** Answers a turn with the nth of these once it has n results, and with the last from there on. */
 export const inTurn =
   (...answers) =>
   (request) =>
-    answers[Math.min(request.toolResults.length, answers.length - 1)];
+    answers[Math.min(resultsInTurn(request).length, answers.length - 1)];
 
 /** One conversation, through the API as one person. */
 export function conversationIn(stack, person, { spaceId, conversationId }) {
@@ -54,7 +61,7 @@ export function conversationIn(stack, person, { spaceId, conversationId }) {
 
 /** A Wheelhouse on a mock model, for one test file. Any request that the mock rejects fails its test. */
 export async function startRig({ wire = "anthropic", env = {}, ownCluster = false } = {}) {
-  const mock = await startProviderMock();
+  const mock = await startMockModel();
   const stack = await startStack({ env: { ...mock.env(wire), ...env }, ownCluster });
   const owner = await ownerOf(stack);
   afterAll(async () => {
