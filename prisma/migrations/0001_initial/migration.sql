@@ -111,6 +111,8 @@ CREATE TABLE "Space" (
   "allowedHosts" TEXT[],
   "sealedVariables" TEXT,
   "model" TEXT,
+  "fastModel" TEXT,
+  "goodModel" TEXT,
   "demo" BOOLEAN NOT NULL DEFAULT false,
   "monthlyCap" BIGINT NOT NULL DEFAULT 200000000,
   "host" TEXT NOT NULL,
@@ -141,6 +143,7 @@ CREATE TABLE "Conversation" (
   "spaceId" TEXT NOT NULL,
   "title" TEXT NOT NULL DEFAULT '',
   "createdById" TEXT NOT NULL,
+  "parentId" TEXT,
   "archivedAt" TIMESTAMPTZ(3),
   "state" TEXT NOT NULL,
   "version" INTEGER NOT NULL DEFAULT 0,
@@ -156,6 +159,7 @@ CREATE TABLE "Conversation" (
 );
 CREATE INDEX "Conversation_spaceId_activeAt_idx" ON "Conversation"("spaceId", "activeAt");
 CREATE INDEX "Conversation_dueAt_idx" ON "Conversation"("dueAt");
+CREATE INDEX "Conversation_parentId_idx" ON "Conversation"("parentId");
 
 CREATE TABLE "Entry" (
   "conversationId" TEXT NOT NULL,
@@ -236,6 +240,7 @@ ALTER TABLE "SpaceMember" ADD CONSTRAINT "SpaceMember_spaceId_fkey" FOREIGN KEY 
 ALTER TABLE "SpaceMember" ADD CONSTRAINT "SpaceMember_userId_fkey" FOREIGN KEY ("userId") REFERENCES "User"("id") ON DELETE CASCADE ON UPDATE CASCADE;
 ALTER TABLE "Agent" ADD CONSTRAINT "Agent_spaceId_fkey" FOREIGN KEY ("spaceId") REFERENCES "Space"("id") ON DELETE CASCADE ON UPDATE CASCADE;
 ALTER TABLE "Conversation" ADD CONSTRAINT "Conversation_spaceId_fkey" FOREIGN KEY ("spaceId") REFERENCES "Space"("id") ON DELETE CASCADE ON UPDATE CASCADE;
+ALTER TABLE "Conversation" ADD CONSTRAINT "Conversation_parentId_fkey" FOREIGN KEY ("parentId") REFERENCES "Conversation"("id") ON DELETE CASCADE ON UPDATE CASCADE;
 ALTER TABLE "Entry" ADD CONSTRAINT "Entry_conversationId_fkey" FOREIGN KEY ("conversationId") REFERENCES "Conversation"("id") ON DELETE CASCADE ON UPDATE CASCADE;
 ALTER TABLE "SpaceBlob" ADD CONSTRAINT "SpaceBlob_spaceId_fkey" FOREIGN KEY ("spaceId") REFERENCES "Space"("id") ON DELETE CASCADE ON UPDATE CASCADE;
 ALTER TABLE "SpaceBlob" ADD CONSTRAINT "SpaceBlob_hash_fkey" FOREIGN KEY ("hash") REFERENCES "Blob"("hash") ON DELETE CASCADE ON UPDATE CASCADE;

@@ -1,12 +1,13 @@
 import type { Entry } from "@wheelhouse/core/conversation/entry";
+import { lastWords } from "@wheelhouse/core/conversation/last-words";
 import type { Wait } from "@wheelhouse/core/conversation/state";
 import type { Follower } from "./follow.ts";
 import { print } from "./print.ts";
 
-const describeWait = (wait: Wait): string =>
-  wait.type === "retry"
-    ? `${wait.reason} Waiting for attempt ${wait.attempt} of ${wait.attempts}.`
-    : `Waiting for the owner to approve: ${wait.command}`;
+function describeWait(wait: Wait): string {
+  if (wait.type === "retry") return `${wait.reason} Waiting for attempt ${wait.attempt} of ${wait.attempts}.`;
+  return wait.type === "approval" ? `Waiting for the owner to approve: ${wait.command}` : "Waiting for workers.";
+}
 
 /** The entries from the message with this key to the end of its run, once all are there. */
 function turnOf(entries: Entry[], key: string): Entry[] | undefined {
@@ -29,10 +30,9 @@ export async function awaitTurn(follower: Follower, key: string): Promise<void> 
   });
 
   const bodies = turn.map(({ body }) => body);
-  const replies = bodies.filter((body) => body.type === "reply");
-  const texts = replies.map(({ parts }) => parts.map((part) => (part.type === "text" ? part.text : "")).join(""));
-  if (replies.some(({ scripted }) => scripted)) print("(The demo's model is scripted.)", process.stderr);
-  print(texts.findLast((text) => text.trim()) ?? "");
+  if (bodies.some((body) => body.type === "reply" && body.scripted))
+    print("(The demo's model is scripted.)", process.stderr);
+  print(lastWords(turn));
   const end = bodies.at(-1);
   if (end?.type === "end" && end.outcome !== "done") throw new Error(end.reason);
 }

@@ -1,4 +1,4 @@
-import { dueAt } from "@wheelhouse/core/conversation/state";
+import { dueAt } from "@wheelhouse/core/conversation/due";
 import {
   type Conversation,
   type ConversationRow,

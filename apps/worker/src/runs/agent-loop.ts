@@ -3,6 +3,7 @@ import type { CallResult } from "@wheelhouse/core/models/types";
 import { requestOf } from "@wheelhouse/core/window/project";
 import { indexCheckout } from "../catalog/index-checkout.ts";
 import { deliverAttachments } from "./attachments.ts";
+import { makeRoom } from "./auto-compact.ts";
 import { beginStep, type Step } from "./begin-step.ts";
 import { openStream } from "./chunks.ts";
 import { finishStep } from "./finish-step.ts";
@@ -36,6 +37,10 @@ export async function runAgentLoop(turn: Turn): Promise<void> {
   for (let results = await resumeTools(turn); results; ) {
     const step = await beginStep(turn, results);
     if (!step) return;
+    if (step === "full") {
+      results = (await makeRoom(turn)) ? [] : undefined;
+      continue;
+    }
     await deliverAttachments(step.path, turn.workspace);
     const result = await ask(turn, step);
     const calls = await finishStep(turn, step, result, await reindex(turn, result));

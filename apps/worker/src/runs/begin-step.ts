@@ -1,57 +1,65 @@
-import { CapReached, spaceCap } from "@wheelhouse/core/budget/caps";
+import { CapReached } from "@wheelhouse/core/budget/caps";
 import { type Reservation, reserve } from "@wheelhouse/core/budget/ledger";
-import { loadCatalog } from "@wheelhouse/core/catalog/load-catalog";
+import { compactionThreshold } from "@wheelhouse/core/compaction/compact";
 import type { Entry, ToolResult } from "@wheelhouse/core/conversation/entry";
 import { draftPath } from "@wheelhouse/core/conversation/path-cache";
-import { admitQueued, endRun, endStoppedRun } from "@wheelhouse/core/conversation/runs";
+import { admitQueued, type Ending, endRun, endStoppedRun } from "@wheelhouse/core/conversation/runs";
+import type { Run } from "@wheelhouse/core/conversation/state";
+import type { Draft } from "@wheelhouse/core/conversation/store";
+import { stepLimit } from "@wheelhouse/core/goals/limits";
 import { limits } from "@wheelhouse/core/limits";
 import { loadSpace } from "@wheelhouse/core/spaces/space";
 import type { Window } from "@wheelhouse/core/window/types";
-import { windowFor } from "@wheelhouse/core/window/window-for";
-import { brief } from "./briefing.ts";
+import { loadSurroundings, nextWindow } from "@wheelhouse/core/window/window-for";
+import { billFor, superiorsOf } from "./bill.ts";
 import { changeRun, type Turn } from "./turn.ts";
 
 export type Step = { path: readonly Entry[]; window: Window; reservation: Reservation; ultrathink?: true };
 
+const ceilingReason = `The run reached its ceiling of ${limits.stepsPerRun} steps. If it was on the right track, tell it to go on.`;
+
+async function endingBeforeStep(draft: Draft, run: Run): Promise<Ending | undefined> {
+  if (run.steps >= limits.stepsPerRun) return { outcome: "failed", cause: "model", reason: ceilingReason };
+  const { dismissed, goal } = await superiorsOf(draft);
+  if (dismissed) return { outcome: "stopped", reason: "Its conductor no longer needs it." };
+  const limit = goal && stepLimit(goal, Date.now());
+  return limit && { outcome: "failed", cause: "limit", reason: `The ${goal.kind} is paused. ${limit.detail}` };
+}
+
 /**
- * One commit stores the last step's final results, lets the queue in and reserves the next call.
- * Gives nothing where the run ends instead.
+ * One commit stores the last step's final results, lets the queue in and reserves the next call. Gives `full` where the
+ * window must be compacted first, and nothing where the run ends, or must go on in a workspace for another mode.
  */
-export async function beginStep(turn: Turn, results: ToolResult[]): Promise<Step | undefined> {
+export async function beginStep(turn: Turn, results: ToolResult[]): Promise<Step | "full" | undefined> {
   const { lease, agent, model } = turn;
-  // Read again, so that a changed cap holds from the next step.
   const space = await loadSpace(turn.space.id);
-  const { briefing } = await loadCatalog(space, lease.conversation.state.index);
+  const surroundings = await loadSurroundings(space, agent, model, lease.conversation.state.index);
+  turn.spaceTools = surroundings.spaceTools;
 
   return changeRun(lease, async (draft, run) => {
     for (const result of results) draft.append(result);
     if (run.stoppedBy) return void (await endStoppedRun(draft, run, run.stoppedBy));
-    if (run.steps >= limits.stepsPerRun) {
-      const reason = `The run reached its ceiling of ${limits.stepsPerRun} steps. If it was on the right track, tell it to go on.`;
-      return void (await endRun(draft, run, "failed", reason));
-    }
+    const ending = await endingBeforeStep(draft, run);
+    if (ending) return void (await endRun(draft, run, ending));
+    if (draft.state.mode !== turn.mode) return;
     run.wait = undefined;
-    run.steps++;
     admitQueued(draft, run);
 
-    let path = await draftPath(draft);
-    let window = windowFor(path, agent, model.name);
-    if (brief(draft, briefing, window.briefing)) {
-      path = await draftPath(draft);
-      window = windowFor(path, agent, model.name);
-    }
+    const path = await draftPath(draft);
+    const { window, news } = nextWindow(path, draft.state, surroundings);
+    if (run.overflowed || window.size.tokens > compactionThreshold(model)) return "full";
     try {
       const reservation = await reserve(draft.sql, {
         model,
-        purpose: "step",
-        inputTokens: window.size.tokensAtMost,
-        payer: { spaceId: space.id, conversationId: draft.id, userId: run.userId },
-        caps: [spaceCap(space)],
+        input: window.size,
+        ...(await billFor(draft, run, "step")),
       });
+      for (const body of news) draft.append(body);
+      run.steps++;
       return { path, window, reservation, ultrathink: run.ultrathink };
     } catch (error) {
       if (!(error instanceof CapReached)) throw error;
-      await endRun(draft, run, "failed", error.message);
+      await endRun(draft, run, { outcome: "failed", cause: "cap", reason: error.message });
     }
   });
 }

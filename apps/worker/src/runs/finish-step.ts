@@ -2,6 +2,7 @@ import { settle } from "@wheelhouse/core/budget/ledger";
 import { admitQueued, endRun, endStoppedRun } from "@wheelhouse/core/conversation/runs";
 import type { Run } from "@wheelhouse/core/conversation/state";
 import type { Draft } from "@wheelhouse/core/conversation/store";
+import { goalOfRun } from "@wheelhouse/core/goals/goal";
 import { maxAttempts } from "@wheelhouse/core/models/retry";
 import type { CallResult, ToolCall } from "@wheelhouse/core/models/types";
 import type { Step } from "./begin-step.ts";
@@ -15,6 +16,9 @@ export async function makeMove(draft: Draft, run: Run, move: Move): Promise<Tool
   switch (move.type) {
     case "use-tools":
       return move.calls;
+    case "compact":
+      run.overflowed = true;
+      return [];
     case "drop-images":
       draft.append({ type: "images-refused", images: move.images, reason: move.reason });
       return [];
@@ -24,9 +28,9 @@ export async function makeMove(draft: Draft, run: Run, move: Move): Promise<Tool
       return;
     }
     case "fail":
-      return void (await endRun(draft, run, "failed", move.reason));
+      return void (await endRun(draft, run, { outcome: "failed", reason: move.reason, cause: move.cause }));
     case "finish":
-      return admitQueued(draft, run) ? [] : void (await endRun(draft, run, "done"));
+      return admitQueued(draft, run) ? [] : void (await endRun(draft, run, { outcome: "done" }));
   }
 }
 
@@ -43,7 +47,7 @@ export function finishStep(
     const willRun = move.type === "use-tools" && !run.stoppedBy;
     const parts = result.parts.filter((part) => willRun || part.type !== "tool-call");
     // A call that is made again gives the whole reply.
-    const repeats = !run.stoppedBy && (move.type === "retry" || move.type === "drop-images");
+    const repeats = !run.stoppedBy && interrupted && move.type !== "fail";
     if (parts.length > 0 && !repeats) {
       draft.append({
         type: "reply",
@@ -56,6 +60,14 @@ export function finishStep(
         interrupted: interrupted || undefined,
       });
     }
+    if (!interrupted) run.compactions = undefined;
+    const goal = goalOfRun(draft.state);
+    if (goal)
+      goal.tokens += result.usage
+        ? result.usage.input + result.usage.output
+        : result.unbilled
+          ? 0
+          : step.window.size.tokens;
     draft.state.index = index ?? draft.state.index;
     const calls = await makeMove(draft, run, move);
     // Last, since the accounts stay locked from here to the commit.

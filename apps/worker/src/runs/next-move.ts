@@ -1,4 +1,4 @@
-import type { Image } from "@wheelhouse/core/conversation/entry";
+import type { Image, RunEnd } from "@wheelhouse/core/conversation/entry";
 import type { Run } from "@wheelhouse/core/conversation/state";
 import { retryDelay } from "@wheelhouse/core/models/retry";
 import type { CallResult, Failure, ToolCall } from "@wheelhouse/core/models/types";
@@ -7,7 +7,8 @@ import type { Item } from "@wheelhouse/core/window/types";
 export type Move =
   | { type: "use-tools"; calls: ToolCall[] }
   | { type: "finish" }
-  | { type: "fail"; reason: string }
+  | { type: "compact" }
+  | { type: "fail"; reason: string; cause?: RunEnd["cause"] }
   | { type: "retry"; delay: number; reason: string }
   | { type: "drop-images"; images: Image[]; reason: string };
 
@@ -19,11 +20,13 @@ function suspectImages(items: Item[]): Image[] {
 }
 
 export function moveAfterFailure(failure: Failure, run: Run, items: Item[]): Move {
+  if (failure.kind === "overflow") return { type: "compact" };
   const reason = failure.message;
   const images = failure.kind === "image" ? suspectImages(items) : [];
   if (images.length > 0) return { type: "drop-images", images, reason };
   const delay = retryDelay(failure, run.failures + 1);
-  return delay === null ? { type: "fail", reason } : { type: "retry", delay, reason };
+  if (delay !== null) return { type: "retry", delay, reason };
+  return { type: "fail", reason, cause: failure.kind === "transient" ? "provider" : undefined };
 }
 
 /** What a run does with the outcome of a model call. */
@@ -34,10 +37,14 @@ export function nextMove(result: CallResult, run: Run, items: Item[]): Move {
   const calls = result.parts.filter((part) => part.type === "tool-call");
   if (calls.length > 0) return { type: "use-tools", calls };
   if (result.finish === "length") {
-    return { type: "fail", reason: "The reply was cut off at its output limit. Tell the agent to go on." };
+    return {
+      type: "fail",
+      cause: "model",
+      reason: "The reply was cut off at its output limit. Tell the agent to go on.",
+    };
   }
   // Models often have nothing to add after a tool's result, but a person's message needs an answer.
   const spoke = result.parts.some((part) => part.type === "text" && part.text.trim());
   if (spoke || items.at(-1)?.message.role === "tool") return { type: "finish" };
-  return { type: "fail", reason: "The model gave an empty reply. Ask again, or switch with /model." };
+  return { type: "fail", cause: "model", reason: "The model gave an empty reply. Ask again, or switch with /model." };
 }

@@ -1,6 +1,4 @@
-import { loadCatalog } from "@wheelhouse/core/catalog/load-catalog";
 import type { Note } from "@wheelhouse/core/conversation/entry";
-import { draftPath } from "@wheelhouse/core/conversation/path-cache";
 import { endRun } from "@wheelhouse/core/conversation/runs";
 import { limits } from "@wheelhouse/core/limits";
 import { messageOf } from "@wheelhouse/core/refusal";
@@ -12,7 +10,7 @@ import type { Lease } from "../leases/lease.ts";
 import { sandboxWorks } from "../sandbox/shell.ts";
 import { bash } from "../tools/bash.ts";
 import { runTool } from "../tools/run-tool.ts";
-import { brief, latestBriefing } from "./briefing.ts";
+import { prepareWorkerClone } from "../vibe/clone.ts";
 import { openStream } from "./chunks.ts";
 import { untilStopped } from "./stop-signal.ts";
 import { inWorkspace } from "./workspace.ts";
@@ -21,23 +19,25 @@ const keptOutput = 4000;
 
 /** Makes the checkout, and reads its commands. A failure is shown, and the next message tries again. */
 async function clone(lease: Lease, space: Space): Promise<void> {
-  const { id } = lease.conversation;
+  const { id, state } = lease.conversation;
   let index: string;
+  let note: Note | undefined;
   try {
-    await createCheckout(space, id, lease.signal);
+    if (state.assignment) note = await prepareWorkerClone(lease, state.assignment);
+    else await createCheckout(space, id, lease.signal);
     index = await indexCheckout(space.id, checkoutPaths(space.id, id).dir);
   } catch (error) {
     const reason = messageOf(error);
     return lease.change(async (draft) => {
       draft.state.checkout = { status: "failed", reason };
-      if (draft.state.run) await endRun(draft, draft.state.run, "failed", reason);
+      if (draft.state.run) await endRun(draft, draft.state.run, { outcome: "failed", reason });
     });
   }
-  const { briefing } = await loadCatalog(space, index);
-  await lease.change(async (draft) => {
+  await lease.change((draft) => {
     draft.state.index = index;
-    draft.state.checkout = { status: space.setupCommand ? "setting-up" : "ready" };
-    brief(draft, briefing, latestBriefing(await draftPath(draft)));
+    if (note) draft.append(note);
+    // A worker's clone has the results of the set-up command already.
+    draft.state.checkout = { status: space.setupCommand && !state.assignment ? "setting-up" : "ready" };
   });
 }
 
@@ -53,7 +53,7 @@ async function setUp(lease: Lease, space: Space, command: string): Promise<Note>
   const stream = openStream(lease.conversation, "setup");
   const input = { command, timeoutSeconds: limits.shellSecondsAtMost };
   const { text, failed } = await untilStopped(lease, undefined, (signal) =>
-    inWorkspace(space, lease.conversation.id, (workspace) =>
+    inWorkspace(space, lease.conversation.id, { readOnly: false }, (workspace) =>
       runTool(
         bash,
         { type: "tool-call", id: "setup", tool: "bash", input },

@@ -1,10 +1,15 @@
+import { type Duty, nextDuty } from "@wheelhouse/core/conversation/due";
 import type { Run } from "@wheelhouse/core/conversation/state";
 import { log } from "@wheelhouse/core/log";
 import { findModel } from "@wheelhouse/core/models/catalogue";
 import type { Failure } from "@wheelhouse/core/models/types";
 import { Refusal } from "@wheelhouse/core/refusal";
 import { loadSpace, type Space } from "@wheelhouse/core/spaces/space";
+import { loadSpaceTools } from "@wheelhouse/core/tools/toolset";
+import { superviseGoal } from "../goals/supervise.ts";
 import type { Lease } from "../leases/lease.ts";
+import { mergeFinishedWorker } from "../vibe/merge.ts";
+import { briefConductor, reportToConductor } from "../vibe/reports.ts";
 import { runAgentLoop } from "./agent-loop.ts";
 import { makeMove } from "./finish-step.ts";
 import { moveAfterFailure } from "./next-move.ts";
@@ -16,10 +21,11 @@ import { inWorkspace } from "./workspace.ts";
 async function executeRun(lease: Lease, space: Space, run: Run): Promise<void> {
   const agent = space.agents.find(({ id }) => id === run.agent.id);
   if (!agent) throw new Refusal(`@${run.agent.name} has been removed from this space.`);
-  const model = await findModel(run.model);
+  const [model, spaceTools] = await Promise.all([findModel(run.model), loadSpaceTools(space)]);
+  const { mode } = lease.conversation.state;
   await untilStopped(lease, run.id, (signal) =>
-    inWorkspace(space, lease.conversation.id, (workspace) =>
-      runAgentLoop({ lease, space, agent, model, workspace, signal, wrote: false }),
+    inWorkspace(space, lease.conversation.id, { readOnly: mode === "plan" }, (workspace) =>
+      runAgentLoop({ lease, space, agent, model, mode, spaceTools, workspace, signal, wrote: false }),
     ),
   );
 }
@@ -35,14 +41,26 @@ async function recover(lease: Lease, err: unknown): Promise<void> {
   await changeRun(lease, (draft, run) => makeMove(draft, run, moveAfterFailure(failure, run, [])));
 }
 
+async function serveRun(lease: Lease, space: Space): Promise<void> {
+  const { run } = lease.conversation.state;
+  if (run) await executeRun(lease, space, run).catch((error) => recover(lease, error));
+}
+
+const duties: Record<Duty["task"], (lease: Lease, space: Space) => Promise<void>> = {
+  prepare: prepareCheckout,
+  run: serveRun,
+  supervise: superviseGoal,
+  merge: mergeFinishedWorker,
+  report: reportToConductor,
+  "brief-conductor": briefConductor,
+};
+
 /** Does all that is due in a conversation. The change that leaves nothing due releases the lease. */
 export async function serveConversation(lease: Lease): Promise<void> {
   try {
     while (lease.held) {
-      const space = await loadSpace(lease.conversation.spaceId);
-      const { run, checkout } = lease.conversation.state;
-      if (checkout.status === "cloning" || checkout.status === "setting-up") await prepareCheckout(lease, space);
-      else if (run) await executeRun(lease, space, run).catch((error) => recover(lease, error));
+      const duty = nextDuty(lease.conversation.state);
+      if (duty) await duties[duty.task](lease, await loadSpace(lease.conversation.spaceId));
       else await lease.change(() => {});
     }
   } catch (error) {

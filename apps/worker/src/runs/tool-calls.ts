@@ -7,8 +7,10 @@ import { isInSpace } from "@wheelhouse/core/spaces/space";
 import { bashTool } from "@wheelhouse/core/tools/definitions";
 import { toolsFor } from "@wheelhouse/core/tools/toolset";
 import { sandboxWorks } from "../sandbox/shell.ts";
-import { runTool, type Tool, workspaceTools } from "../tools/run-tool.ts";
+import { runTool } from "../tools/run-tool.ts";
 import { openStream } from "./chunks.ts";
+import { recordFilesBefore } from "./files-before.ts";
+import { draftToolFor, turnToolFor } from "./toolbox.ts";
 import { changeRun, type Turn } from "./turn.ts";
 
 /** The results that are not stored yet, or nothing where the run has parked. */
@@ -22,30 +24,57 @@ const resultOf = ({ id, tool }: ToolCall, output: ToolOutput): ToolResult => ({
   ...output,
 });
 
-function toolFor({ agent }: Turn, call: ToolCall): Tool | undefined {
-  const definition = toolsFor(agent).find(({ name }) => name === call.tool);
-  return workspaceTools.find((tool) => tool.definition === definition);
+// As of the last commit, so that a change of mode holds from the next call on.
+const allowedTools = ({ agent, lease, spaceTools }: Turn) => toolsFor(agent, lease.conversation.state, spaceTools);
+const definitionOf = (turn: Turn, call: ToolCall) => allowedTools(turn).find(({ name }) => name === call.tool);
+
+function refuse(turn: Turn, call: ToolCall): ToolOutput {
+  const { mode } = turn.lease.conversation.state;
+  const names = allowedTools(turn).map(({ name }) => name);
+  return failure(
+    `Refused: you have no tool named ${call.tool}${mode ? ` in ${mode} mode` : ""}. Yours are: ${names.join(", ") || "none"}.`,
+  );
 }
 
-async function execute(turn: Turn, call: ToolCall): Promise<ToolOutput> {
-  if (turn.signal.aborted) return failure("Not run: the turn was stopped.");
-  const tool = toolFor(turn, call);
-  if (!tool) {
-    const names = toolsFor(turn.agent).map(({ name }) => name);
-    return failure(`You have no tool named ${call.tool}. Yours are: ${names.join(", ") || "none"}.`);
-  }
-  turn.wrote ||= !tool.definition.readOnly;
+/** Gives the call's result, unless it is stored already. */
+async function execute(turn: Turn, call: ToolCall): Promise<Unstored> {
+  if (turn.signal.aborted) return [resultOf(call, failure("Not run: the turn was stopped."))];
+  const definition = definitionOf(turn, call);
   const stream = openStream(turn.lease.conversation, call.id);
-  const onOutput = (text: string) => stream.write("output", text);
-  return runTool(tool, call, { ...turn.workspace, signal: turn.signal, onOutput }).finally(stream.end);
+  const context = {
+    ...turn.workspace,
+    turn,
+    callId: call.id,
+    signal: turn.signal,
+    onOutput: (text: string) => stream.write("output", text),
+  };
+
+  const draftTool = definition && draftToolFor(definition);
+  if (draftTool) {
+    return changeRun(turn.lease, async (draft, run) => {
+      run.wait = undefined;
+      const output = await runTool(draftTool, call, { ...context, draft, run });
+      if (run.wait) return undefined;
+      draft.append(resultOf(call, output));
+      return [];
+    });
+  }
+  const tool = definition && turnToolFor(definition);
+  if (!tool) return [resultOf(call, refuse(turn, call))];
+  if (!tool.definition.readOnly) {
+    turn.wrote = true;
+    await recordFilesBefore(turn.lease);
+  }
+  return [resultOf(call, await runTool(tool, call, context).finally(stream.end))];
 }
 
 /** Parks the run on a shell command that has no sandbox to run in. */
-async function askApproval(turn: Turn, call: ToolCall): Promise<ToolOutput | undefined> {
+async function askApproval(turn: Turn, call: ToolCall): Promise<Unstored> {
+  const refused = (text: string) => [resultOf(call, failure(text))];
   const input = bashTool.input.safeParse(call.input);
-  if (!input.success) return failure(`Call bash again with a JSON object that has a "command".`);
+  if (!input.success) return refused(`Call bash again with a JSON object that has a "command".`);
   const owners = (await loadPeople()).filter(({ id, role }) => role === "owner" && isInSpace(turn.space, id));
-  if (owners.length === 0) return failure("Not run: there is no sandbox, and no owner in this space to approve it.");
+  if (owners.length === 0) return refused("Not run: there is no sandbox, and no owner in this space to approve it.");
   const { command } = input.data;
   await changeRun(turn.lease, async (draft, run) => {
     run.wait = { type: "approval", callId: call.id, command };
@@ -66,10 +95,10 @@ export async function useTools(turn: Turn, calls: ToolCall[], earlier: ToolResul
   let unstored = earlier;
   for (const call of calls) {
     if (unstored.length > 0) await turn.lease.change((draft) => unstored.map((result) => draft.append(result)));
-    const needsApproval = toolFor(turn, call)?.definition === bashTool && !(await sandboxWorks());
-    const output = needsApproval ? await askApproval(turn, call) : await execute(turn, call);
-    if (!output) return;
-    unstored = [resultOf(call, output)];
+    const needsApproval = definitionOf(turn, call) === bashTool && !(await sandboxWorks());
+    const results = needsApproval ? await askApproval(turn, call) : await execute(turn, call);
+    if (!results) return;
+    unstored = results;
   }
   return unstored;
 }
@@ -98,10 +127,11 @@ export async function resumeTools(turn: Turn): Promise<Unstored> {
     await changeRun(turn.lease, (_draft, current) => {
       current.wait = undefined;
     });
-    const output = approved ? await execute(turn, first) : failure(`${by.name} did not allow this command.`);
-    return useTools(turn, rest, [resultOf(first, output)]);
+    const denied = resultOf(first, failure(`${by.name} did not allow this command.`));
+    const results = approved ? await execute(turn, first) : [denied];
+    return results && useTools(turn, rest, results);
   }
-  if (toolFor(turn, first)?.definition.readOnly) return useTools(turn, calls);
+  if (run.wait?.type === "workers" || definitionOf(turn, first)?.readOnly) return useTools(turn, calls);
   const interrupted =
     "Interrupted: the server stopped during this call. It may have done all, part or none of its work, and was not run again. Check before you repeat it.";
   const skipped = "Not run: an earlier call of this step was interrupted.";

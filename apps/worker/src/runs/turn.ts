@@ -1,7 +1,9 @@
+import type { Mode } from "@wheelhouse/core/conversation/entry";
 import type { Run } from "@wheelhouse/core/conversation/state";
 import type { Draft } from "@wheelhouse/core/conversation/store";
 import type { Model } from "@wheelhouse/core/models/types";
 import type { Agent, Space } from "@wheelhouse/core/spaces/space";
+import type { ToolDefinition } from "@wheelhouse/core/tools/definitions";
 import type { Lease } from "../leases/lease.ts";
 import type { Workspace } from "./workspace.ts";
 
@@ -11,6 +13,9 @@ export type Turn = {
   space: Space;
   agent: Agent;
   model: Model;
+  /** The mode that the workspace was opened for. */
+  mode: Mode | undefined;
+  spaceTools: ToolDefinition[];
   workspace: Workspace;
   /** Aborts on a stop, and when the lease is lost. */
   signal: AbortSignal;

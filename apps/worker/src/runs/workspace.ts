@@ -11,11 +11,12 @@ export type Workspace = Omit<ToolContext, "signal" | "onOutput">;
 export async function inWorkspace<T>(
   space: Space,
   conversationId: string,
+  { readOnly }: { readOnly: boolean },
   work: (workspace: Workspace) => Promise<T>,
 ): Promise<T> {
   const paths = checkoutPaths(space.id, conversationId);
   const variables = variablesOf(space);
-  const shell = openShell({ ...paths, allowedHosts: space.allowedHosts, variables });
+  const shell = openShell({ ...paths, allowedHosts: space.allowedHosts, variables, readOnly });
   try {
     return await work({ spaceId: space.id, dir: paths.dir, shell, secrets: Object.values(variables) });
   } finally {

@@ -1,3 +1,5 @@
+import type { ShakeTarget } from "@wheelhouse/commands";
+import type { Receipt } from "../goals/goal.ts";
 import type { ReplyPart, Usage } from "../models/types.ts";
 
 /** A person or an agent, under the name that they had at the time. */
@@ -22,6 +24,7 @@ export type Message = {
   expansion?: string;
   attachments?: Attachment[];
   ultrathink?: true;
+  orchestrate?: true;
 };
 
 export type Reply = {
@@ -55,14 +58,73 @@ export type Briefing = { type: "briefing"; files: { path: string; text: string }
 /** Something that happened outside a reply, which both people and agents are told. */
 export type Note = { type: "note"; title: string; text: string; failed?: true };
 
-export type RunEnd = { type: "end"; runId: string; outcome: "done" | "stopped" | "failed"; reason?: string };
+export type RunEnd = {
+  type: "end";
+  runId: string;
+  outcome: "done" | "stopped" | "failed";
+  reason?: string;
+  /**
+   * Of a failure. `provider`: a fault that a wait may cure. `model`: it went on too long, or gave nothing of use.
+   * `cap`: money. `limit`: another of its goal's limits. Absent where a person must put something right.
+   */
+  cause?: "provider" | "model" | "cap" | "limit";
+};
+
+/** A checkout's files, uncommitted ones included, and the commit that it was on. */
+export type Snapshot = { id: string; tree: string; head: string };
+
+/** The files as they were before a turn first wrote. */
+export type FilesBefore = { type: "files-before"; snapshot: Snapshot };
 
 export type ModelSwitch = { type: "model"; by: Named; model: string };
 
 /** Images that a provider refused. From here on a note stands in for each. */
 export type ImagesRefused = { type: "images-refused"; images: Image[]; reason: string };
 
-export type EntryBody = Message | Reply | ToolResult | Briefing | Note | RunEnd | ModelSwitch | ImagesRefused;
+export type Mode = "plan" | "vibe";
+
+export type ModeSwitch = { type: "mode"; by: Named; mode: Mode | null };
+
+/** Tells agents how something that is stored elsewhere stands now. It is told again whenever a window lacks it. */
+export type Standing = { type: "standing"; topic: "todo" | "goal"; text: string };
+
+export type Clear = { type: "clear"; by: Named };
+
+/** Blanks bulk in the entries before `before`, but for the `pinned` ones. */
+export type Shake = { type: "shake"; by: Named; target: ShakeTarget; before: number; pinned: number[]; freed: number };
+
+/** The summary stands in for the entries before `keepFrom`, of which the `pinned` ones follow it word for word. */
+export type Compaction = {
+  type: "compaction";
+  /** Null when it ran by itself. */
+  by: Named | null;
+  summary: string;
+  keepFrom: number;
+  pinned: number[];
+  tokensBefore: number;
+  tokensAfter: number;
+};
+
+/** Takes back the compaction or shake with this seq. */
+export type Revert = { type: "revert"; by: Named; seq: number };
+
+export type EntryBody =
+  | Message
+  | Reply
+  | ToolResult
+  | Briefing
+  | Standing
+  | Note
+  | RunEnd
+  | ModelSwitch
+  | ModeSwitch
+  | ImagesRefused
+  | Clear
+  | Shake
+  | Compaction
+  | Revert
+  | Receipt
+  | FilesBefore;
 
 export type Entry<Body extends EntryBody = EntryBody> = {
   /** Numbers a conversation's entries from 1, in the order of writing, so it also rises along every path. */

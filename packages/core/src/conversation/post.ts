@@ -38,6 +38,7 @@ export async function postMessage(
   if (await wasPosted(draft, key)) return;
   assertOpen(draft);
   const { state } = draft;
+  if (state.assignment) throw new Refusal("This is a worker's transcript. Message the worker from the workers panel.");
   if (state.queued.length >= limits.queuedMessages) {
     throw new Refusal(`${limits.queuedMessages} messages are waiting already. Send this one once they are read.`);
   }

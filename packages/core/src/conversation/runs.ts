@@ -1,6 +1,9 @@
 import { randomUUID } from "node:crypto";
+import { activeGoal, goalOfRun } from "../goals/goal.ts";
+import { afterGoalRun, pauseByPerson } from "../goals/transitions.ts";
 import { modelNameFor } from "../spaces/agents.ts";
 import { loadSpace } from "../spaces/space.ts";
+import { stopWorkers } from "../vibe/stop.ts";
 import type { EntryBody, Message, Named, RunEnd } from "./entry.ts";
 import { stops } from "./live.ts";
 import type { Run } from "./state.ts";
@@ -12,21 +15,25 @@ export function appendOrQueue(draft: Draft, body: EntryBody, key?: string): void
   else draft.append(body, key);
 }
 
-/** Starts the run that answers a message which is on the path. */
-export async function startRun(draft: Draft, message: Message, agent: Named): Promise<void> {
+export const newRun = (agent: Named, userId: string, model: string): Run => ({
+  id: randomUUID(),
+  agent,
+  userId,
+  model,
+  startedAt: Date.now(),
+  steps: 0,
+  failures: 0,
+});
+
+/** Starts the run that answers what is on the path. `author` pays for it. */
+export async function startRun(
+  draft: Draft,
+  { author, ultrathink, goalId }: Pick<Message, "author" | "ultrathink"> & Pick<Run, "goalId">,
+  agent: Named,
+): Promise<void> {
   const { state } = draft;
   const model = await modelNameFor(await loadSpace(draft.spaceId), agent.id, state);
-  const { author, ultrathink } = message;
-  state.run = {
-    id: randomUUID(),
-    agent,
-    userId: author.id,
-    model,
-    ultrathink,
-    startedAt: Date.now(),
-    steps: 0,
-    failures: 0,
-  };
+  state.run = { ...newRun(agent, author.id, model), ultrathink, goalId };
   state.lastAgentId = agent.id;
   if (state.checkout.status === "failed") state.checkout = { status: "cloning" };
 }
@@ -49,12 +56,19 @@ export function admitQueued(draft: Draft, run: Run): boolean {
   return steered;
 }
 
+export type Ending = Pick<RunEnd, "outcome" | "reason" | "cause">;
+
 /** Ends the run. After a good end the next queued message gets its run; otherwise the queue is kept, unanswered. */
-export async function endRun(draft: Draft, run: Run, outcome: RunEnd["outcome"], reason?: string): Promise<void> {
+export async function endRun(draft: Draft, run: Run, ending: Ending): Promise<void> {
   const { state } = draft;
-  if (outcome !== "done") for (const { body, key } of state.queued.splice(0)) draft.append(body, key);
-  draft.append({ type: "end", runId: run.id, outcome, reason });
+  const end: RunEnd = { type: "end", runId: run.id, ...ending };
+  const goal = goalOfRun(state);
+  if (end.outcome !== "done") for (const { body, key } of state.queued.splice(0)) draft.append(body, key);
+  draft.append(end);
   state.run = null;
+  if (state.assignment) state.assignment.unreported = true;
+  stopWorkers(draft, run.agent, ({ callId }) => callId !== undefined);
+  if (goal) await afterGoalRun(draft, goal, end);
   for (const { body, key } of state.queued.splice(0)) {
     appendOrQueue(draft, body, key);
     if (!state.run && body.type === "message" && body.to) await startRun(draft, body, body.to);
@@ -62,15 +76,23 @@ export async function endRun(draft: Draft, run: Run, outcome: RunEnd["outcome"],
 }
 
 export const endStoppedRun = (draft: Draft, run: Run, by: Named): Promise<void> =>
-  endRun(draft, run, "stopped", `Stopped by ${by.name}.`);
+  endRun(draft, run, { outcome: "stopped", reason: `Stopped by ${by.name}.` });
 
-/** Stops the run, or the set-up command, and keeps what it produced. Returns whether there was anything to stop. */
+/** Cuts off whatever is at work in a conversation, and keeps what it produced. Returns whether anything was. */
+export async function interrupt(draft: Draft, by: Named): Promise<boolean> {
+  const { run, checkout } = draft.state;
+  const workers = stopWorkers(draft, by);
+  if (run && draft.leaseHolder && checkout.status === "ready") run.stoppedBy = by;
+  else if (run) await endStoppedRun(draft, run, by);
+  draft.afterCommit(() => stops.publish({ conversationId: draft.id, runId: run?.id }));
+  return run !== null || workers.length > 0 || checkout.status === "setting-up";
+}
+
+/** What `/stop` does. It pauses the active goal too, which would otherwise start its next run at once. */
 export function stopRun(conversationId: string, by: Named): Promise<boolean> {
   return changeConversation(conversationId, async (draft) => {
-    const { run, checkout } = draft.state;
-    if (run && draft.leaseHolder && checkout.status === "ready") run.stoppedBy = by;
-    else if (run) await endStoppedRun(draft, run, by);
-    draft.afterCommit(() => stops.publish({ conversationId, runId: run?.id }));
-    return run !== null || checkout.status === "setting-up";
+    const goal = activeGoal(draft.state);
+    if (goal) pauseByPerson(goal, by);
+    return (await interrupt(draft, by)) || goal !== undefined;
   });
 }

@@ -1,9 +1,14 @@
-import type { EntryBody, Named } from "./entry.ts";
+import type { Goal } from "../goals/goal.ts";
+import type { TodoItem } from "../todo/list.ts";
+import type { Assignment, Worker } from "../vibe/worker.ts";
+import type { EntryBody, Mode, Named } from "./entry.ts";
 
 /** Why a run is parked. It holds no worker slot meanwhile. */
 export type Wait =
   | { type: "retry"; until: number; attempt: number; attempts: number; reason: string }
-  | { type: "approval"; callId: string; command: string; decision?: { approved: boolean; by: Named } };
+  | { type: "approval"; callId: string; command: string; decision?: { approved: boolean; by: Named } }
+  /** For the workers of this `delegate` call, or else of vibe mode. */
+  | { type: "workers"; callId?: string };
 
 export type Run = {
   id: string;
@@ -13,10 +18,17 @@ export type Run = {
   /** Fixed for the run, so that no tool loop changes provider half-way. */
   model: string;
   ultrathink?: true;
+  goalId?: string;
+  /** Whether the files have been recorded, which happens before the first write. */
+  snapshotted?: true;
   startedAt: number;
   steps: number;
   /** Model calls that have failed in a row. */
   failures: number;
+  /** Compactions since the last model call that fitted. */
+  compactions?: number;
+  /** Set when the provider has said that the request does not fit, whatever our estimate says. */
+  overflowed?: true;
   wait?: Wait;
   /** Set when someone has asked the worker that holds the run to stop it. */
   stoppedBy?: Named;
@@ -35,18 +47,16 @@ export type ConversationState = {
   model?: string;
   /** The agent that was last addressed or spoke, which answers when no other is named. */
   lastAgentId?: string;
+  mode?: Mode;
+  todo?: TodoItem[];
+  goals?: Goal[];
+  workers?: Worker[];
+  assignment?: Assignment;
+  /** The entries that compaction and shake keep word for word. */
+  pins?: number[];
   checkout: CheckoutState;
   /** The hash of the checkout's indexed command files, skills and context files. */
   index?: string;
 };
 
 export const initialState: ConversationState = { run: null, queued: [], checkout: { status: "cloning" } };
-
-/** When a worker should next look at the conversation, in milliseconds since 1970; null if it need not. */
-export function dueAt({ run, checkout }: ConversationState): number | null {
-  if (checkout.status === "cloning" || checkout.status === "setting-up") return 0;
-  if (!run) return null;
-  if (run.stoppedBy) return 0;
-  if (run.wait?.type === "retry") return run.wait.until;
-  return run.wait && !run.wait.decision ? null : 0;
-}

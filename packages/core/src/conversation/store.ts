@@ -1,11 +1,12 @@
 import { type Sql, sql, transaction } from "@wheelhouse/db";
 import { logFailure } from "../log.ts";
 import { Refusal } from "../refusal.ts";
+import { dueAt } from "./due.ts";
 import type { Entry, EntryBody } from "./entry.ts";
 import { live } from "./live.ts";
 import { forPeople } from "./path.ts";
 import { extendCachedPath } from "./path-cache.ts";
-import { type ConversationState, dueAt } from "./state.ts";
+import type { ConversationState } from "./state.ts";
 import { wake } from "./wake.ts";
 
 export type Conversation = {

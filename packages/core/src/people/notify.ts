@@ -3,7 +3,7 @@ import type { Draft } from "../conversation/store.ts";
 import { announce } from "../events/changes.ts";
 import { oneLine } from "../text.ts";
 
-export type NotificationKind = "mention" | "approval";
+export type NotificationKind = "mention" | "approval" | "goal" | "plan" | "handoff";
 
 /** Puts a line into people's inboxes, as part of the change that gave cause for it. */
 export async function notify(draft: Draft, userIds: string[], kind: NotificationKind, text: string): Promise<void> {

@@ -1,6 +1,30 @@
-import type { Agent } from "../spaces/space.ts";
+import type { Mode } from "../conversation/entry.ts";
+import type { ConversationState } from "../conversation/state.ts";
+import { activeGoal } from "../goals/goal.ts";
+import { goalDoneTool } from "../goals/tool.ts";
+import { mcpTools } from "../mcp/tools.ts";
+import { planTools } from "../plans/tools.ts";
+import { skillTools } from "../skills/tools.ts";
+import type { Agent, Space } from "../spaces/space.ts";
+import { todoTool } from "../todo/tool.ts";
+import { delegateTool, vibeTools } from "../vibe/tools.ts";
 import { fileAndShellTools, type ToolDefinition } from "./definitions.ts";
 
+/** The tools that a space's own settings add. Each keeps its identity for as long as it is unchanged. */
+export const loadSpaceTools = async (space: Space): Promise<ToolDefinition[]> =>
+  (await Promise.all([skillTools(space), mcpTools(space)])).flat();
+
+/** The tools that an admin can switch off for an agent. */
+export const optionalTools = [...fileAndShellTools, todoTool, delegateTool];
+
+const readingTools = fileAndShellTools.filter(({ readOnly }) => readOnly);
+const modeTools: Record<Mode, ToolDefinition[]> = { plan: planTools, vibe: vibeTools };
+
 /** The tools that an agent is told of. The worker refuses a call to any other. */
-export const toolsFor = (agent: Pick<Agent, "deniedTools">): ToolDefinition[] =>
-  fileAndShellTools.filter(({ name }) => !agent.deniedTools.includes(name));
+export function toolsFor(agent: Agent, state: ConversationState, spaceTools: ToolDefinition[]): ToolDefinition[] {
+  const { mode, assignment } = state;
+  const ordinary = assignment ? fileAndShellTools : optionalTools;
+  const tools = mode ? [...readingTools, ...modeTools[mode]] : [...ordinary, ...spaceTools];
+  if (activeGoal(state) && mode !== "plan") tools.push(goalDoneTool);
+  return tools.filter(({ name }) => !agent.deniedTools.includes(name));
+}

@@ -1,20 +1,36 @@
 import type { LanguageModelV3ToolResultOutput, LanguageModelV3ToolResultPart } from "@ai-sdk/provider";
 import { attachmentPath } from "../conversation/attachments.ts";
-import type { Briefing, Image, Message, Reply, ToolOutput } from "../conversation/entry.ts";
+import type { Briefing, Entry, Image, Message, Reply, ToolResult } from "../conversation/entry.ts";
 import { replyMessage } from "../models/reply-message.ts";
 import { oneLine } from "../text.ts";
 import { addSizes, imageSize, textSize } from "./size.ts";
 import { briefingParts, joinParts } from "./system-prompt.ts";
 import type { Breaks, Item, OpenStep, View } from "./types.ts";
 
-/** A text with its images, where a note stands in for each image that may not be sent. */
-function withImages(text: string, all: Image[], { refusedImages }: Breaks) {
-  const images = all.filter(({ hash }) => !refusedImages.has(hash));
+const orchestrateDirective = `<wheelhouse>
+For this turn, orchestrate: split the work into phases, hand the independent tasks of each phase to the delegate tool in \
+one call, and verify the merged result yourself before the next phase.
+</wheelhouse>`;
+
+const isShaken = (seq: number, bulk: "tool_output" | "images", { shakes }: Breaks) =>
+  shakes.some(
+    ({ target, before, pinned }) => (target === bulk || target === "all") && seq < before && !pinned.includes(seq),
+  );
+
+/** An entry's text with its images, where a note stands in for each image that is not sent. */
+function withImages(seq: number, text: string, all: Image[], breaks: Breaks) {
+  const shaken = all.length > 0 && isShaken(seq, "images", breaks);
+  const images = shaken ? [] : all.filter(({ hash }) => !breaks.refusedImages.has(hash));
   const notes = all
     .filter((image) => !images.includes(image))
-    .map(({ name }) => `[The image ${name} is left out: the provider refused it.]`);
+    .map(({ name }) => `[The image ${name} is left out${shaken ? " to save room" : ": the provider refused it"}.]`);
   // Half a surrogate pair is invalid JSON to Anthropic and Google.
   return { text: [text, ...notes].join("\n").toWellFormed(), images };
+}
+
+function resultText({ seq, body }: Entry<ToolResult>, breaks: Breaks): string {
+  const stub = `[${body.text.length} characters of old output are left out. Call ${body.tool} again if you need them.]`;
+  return !body.failed && body.text.length > stub.length && isShaken(seq, "tool_output", breaks) ? stub : body.text;
 }
 
 const sizeOf = ({ text, images }: { text: string; images: Image[] }) =>
@@ -40,10 +56,12 @@ export function messageItem(seq: number, message: Message, view: View, breaks: B
   const { author, to, attachments = [] } = message;
   const lines = [`[${author.name}]: ${message.expansion ?? message.text}`];
   if (to?.id !== view.agent.id) lines.push(`[That was for ${to ? `@${to.name}` : "the people here"}, not for you.]`);
+  if (message.orchestrate) lines.push(orchestrateDirective);
   for (const file of attachments) {
     if (file.kind === "file") lines.push(`[Attached: ${attachmentPath(file)}, ${file.bytes} bytes]`);
   }
   const { text, images } = withImages(
+    seq,
     lines.join("\n"),
     attachments.filter((file) => file.kind === "image"),
     breaks,
@@ -77,11 +95,10 @@ function outputOf({ text, images }: { text: string; images: Image[] }, failed?: 
 /** One message with exactly one result for each call, in the calls' order: `missing` stands in for any that has none. */
 export function resultsItem({ seq, calls, results }: OpenStep, breaks: Breaks, missing: string): Item {
   const answers = calls.map((call) => {
-    const output: ToolOutput = results.find(({ body }) => body.callId === call.id)?.body ?? {
-      text: missing,
-      failed: true,
-    };
-    return { call, failed: output.failed, ...withImages(output.text, output.images ?? [], breaks) };
+    const result = results.find(({ body }) => body.callId === call.id);
+    if (!result) return { call, failed: true as const, text: missing, images: [] };
+    const { failed, images = [] } = result.body;
+    return { call, failed, ...withImages(result.seq, resultText(result, breaks), images, breaks) };
   });
   const content = answers.map(
     (answer): LanguageModelV3ToolResultPart => ({
@@ -97,4 +114,17 @@ export function resultsItem({ seq, calls, results }: OpenStep, breaks: Breaks, m
     images: answers.flatMap(({ images }) => images),
     ...addSizes(answers.map(sizeOf)),
   };
+}
+
+/** A pinned entry from before a compaction, cut loose from the tool calls around it. */
+export function pinnedItem({ seq, body }: Entry, view: View, breaks: Breaks): Item | undefined {
+  if (body.type === "message") return messageItem(seq, body, view, breaks);
+  if (body.type === "note") return noteItem(seq, `${body.title}\n${body.text}`);
+  if (body.type === "result") {
+    const { text, images } = withImages(seq, `[Pinned, from ${body.tool}]: ${body.text}`, body.images ?? [], breaks);
+    return userItem(seq, text, images);
+  }
+  if (body.type !== "reply") return;
+  const words = body.parts.flatMap((part) => (part.type === "text" ? part.text : []));
+  return userItem(seq, `[Pinned, from @${body.agent.name}]: ${words.join("\n")}`);
 }

@@ -2,7 +2,7 @@ import { hashOf } from "../blobs/store.ts";
 import type { Entry, Reply } from "../conversation/entry.ts";
 import type { ModelRequest } from "../models/types.ts";
 import { isBreak, readBreaks } from "./breaks.ts";
-import { briefingItem, colleagueItem, messageItem, noteItem, replyItem, resultsItem } from "./items.ts";
+import { briefingItem, colleagueItem, messageItem, noteItem, pinnedItem, replyItem, resultsItem } from "./items.ts";
 import { addSizes, textSize } from "./size.ts";
 import { joinParts, systemParts } from "./system-prompt.ts";
 import type { Item, View, Window } from "./types.ts";
@@ -10,25 +10,36 @@ import type { Item, View, Window } from "./types.ts";
 /** Providers add a preamble of their own when a request has tools. */
 const toolPreamble = { tokens: 0, tokensAtMost: 1000 };
 
-function emptyWindow(path: readonly Entry[], view: View): Window {
+/** The window up to the first entry that is sent as it stands. */
+function startOfWindow(path: readonly Entry[], view: View): Window {
   const breaks = readBreaks(path);
   const system = systemParts(view, breaks.briefing?.body);
   const tools = JSON.stringify(view.tools);
-  return {
+  const size = addSizes([toolPreamble, textSize(tools), ...system.map(({ text }) => textSize(text))]);
+  const window: Window = {
     view,
     breaks,
     system,
     fingerprint: hashOf(`${view.model}\n${tools}\n${joinParts(system)}`).slice(0, 12),
     items: [],
-    size: addSizes([toolPreamble, textSize(tools), ...system.map(({ text }) => textSize(text))]),
-    covers: { length: 0 },
+    size,
+    estimate: size.tokens,
+    standing: {},
+    briefing: breaks.briefing?.body,
+    covers: { length: path.findLastIndex(({ seq }) => seq < breaks.start) + 1 },
   };
+  if (!breaks.compaction) return window;
+  const { summary, pinned } = breaks.compaction.body;
+  push(window, noteItem(breaks.compaction.seq, `Earlier history was folded into this summary.\n\n${summary}`));
+  for (const entry of path) if (pinned.includes(entry.seq)) push(window, pinnedItem(entry, view, breaks));
+  return window;
 }
 
 function push(window: Window, item: Item | undefined) {
   if (!item) return;
   window.items.push(item);
   window.size = addSizes([window.size, item]);
+  window.estimate += item.tokens;
 }
 
 function closeStep(window: Window) {
@@ -39,8 +50,10 @@ function closeStep(window: Window) {
 function addReply(window: Window, seq: number, reply: Reply) {
   if (reply.agent.id !== window.view.agent.id) return push(window, colleagueItem(seq, reply));
   const samePrefix = reply.fingerprint === window.fingerprint;
-  push(window, replyItem(seq, reply, samePrefix && seq > window.breaks.reasoningAfter));
-  if (reply.usage && samePrefix && seq > window.breaks.lastSeq) {
+  const { lastSeq, reasoningAfter } = window.breaks;
+  const inOpenLoop = seq > reasoningAfter && reply.model === window.view.model;
+  push(window, replyItem(seq, reply, seq > lastSeq ? samePrefix : inOpenLoop));
+  if (reply.usage && samePrefix && seq > lastSeq) {
     const tokens = reply.usage.input + reply.usage.output;
     window.size = { tokens, tokensAtMost: tokens };
   }
@@ -64,9 +77,16 @@ function add(window: Window, entry: Entry) {
       return addReply(window, seq, body);
     case "note":
       return push(window, noteItem(seq, `${body.title}\n${body.text}`));
+    case "standing":
+      window.standing = { ...window.standing, [body.topic]: body.text };
+      return push(
+        window,
+        noteItem(seq, body.text || `There is no ${body.topic === "todo" ? "todo list" : "goal"} now.`),
+      );
     case "briefing":
+      if (seq <= (window.breaks.briefing?.seq ?? 0)) return;
       window.briefing = body;
-      return seq > (window.breaks.briefing?.seq ?? 0) ? push(window, briefingItem(seq, body)) : undefined;
+      return push(window, briefingItem(seq, body));
     case "end":
       return body.outcome === "stopped"
         ? push(window, noteItem(seq, `The turn ended early. ${body.reason}`))
@@ -76,6 +96,7 @@ function add(window: Window, entry: Entry) {
 
 const isSameView = (a: View, b: View) =>
   a.model === b.model &&
+  a.mode === b.mode &&
   a.agent.id === b.agent.id &&
   a.agent.name === b.agent.name &&
   a.agent.instructions === b.agent.instructions &&
@@ -92,7 +113,7 @@ function canExtend({ covers, view: earlierView }: Window, path: readonly Entry[]
  * only spares the work for the entries that it covers.
  */
 export function projectWindow(path: readonly Entry[], view: View, earlier?: Window): Window {
-  const base = earlier && canExtend(earlier, path, view) ? earlier : emptyWindow(path, view);
+  const base = earlier && canExtend(earlier, path, view) ? earlier : startOfWindow(path, view);
   const window = { ...base, items: base.items.slice(), covers: { length: path.length, last: path.at(-1) } };
   for (const entry of path.slice(base.covers.length)) add(window, entry);
   return window;

@@ -1,11 +1,12 @@
 import type { LanguageModelV3FunctionTool, LanguageModelV3Message } from "@ai-sdk/provider";
-import type { Briefing, Entry, Image, ToolResult } from "../conversation/entry.ts";
+import type { Briefing, Compaction, Entry, Image, Mode, Shake, Standing, ToolResult } from "../conversation/entry.ts";
 import type { ToolCall } from "../models/types.ts";
 
 /** Everything beside the path that shapes a window. */
 export type View = {
   agent: { id: string; name: string; instructions: string };
   model: string;
+  mode: Mode | "worker" | undefined;
   tools: LanguageModelV3FunctionTool[];
 };
 
@@ -33,6 +34,10 @@ export type Breaks = {
   /** Replies up to this entry lose their reasoning. */
   reasoningAfter: number;
   refusedImages: ReadonlySet<string>;
+  /** The first entry that is sent as it stands. What came before is cleared, or folded into the compaction. */
+  start: number;
+  compaction?: Entry<Compaction>;
+  shakes: Shake[];
 };
 
 /** What one agent is sent. Never changed: a longer path gives a new one. */
@@ -45,6 +50,9 @@ export type Window = {
   open?: OpenStep;
   /** Of all the above. It starts afresh from each count that the provider reports. */
   size: Size;
+  /** Our own estimate of the whole, which the parts add up to. */
+  estimate: number;
+  standing: Partial<Record<Standing["topic"], string>>;
   /** The latest briefing, wherever it stands. */
   briefing?: Briefing;
   /** How much of the path it covers, and the last entry of that. */

@@ -1,21 +1,69 @@
-import type { Entry } from "../conversation/entry.ts";
-import type { Agent } from "../spaces/space.ts";
-import { toolSchema } from "../tools/definitions.ts";
-import { toolsFor } from "../tools/toolset.ts";
+import { isDeepStrictEqual } from "node:util";
+import { loadCatalog } from "../catalog/load-catalog.ts";
+import type { Briefing, Entry, EntryBody, Standing } from "../conversation/entry.ts";
+import type { ConversationState } from "../conversation/state.ts";
+import { activeGoal, goalForAgents } from "../goals/goal.ts";
+import type { Model } from "../models/types.ts";
+import type { Agent, Space } from "../spaces/space.ts";
+import { todoForAgents } from "../todo/list.ts";
+import { type ToolDefinition, toolSchema } from "../tools/definitions.ts";
+import { loadSpaceTools, toolsFor } from "../tools/toolset.ts";
 import { projectWindow } from "./project.ts";
-import type { Window } from "./types.ts";
+import type { View, Window } from "./types.ts";
+
+/** What an agent's window takes from outside the conversation. */
+export type Surroundings = { agent: Agent; model: Model; briefing: Briefing; spaceTools: ToolDefinition[] };
+
+export async function loadSurroundings(
+  space: Space,
+  agent: Agent,
+  model: Model,
+  index: string | undefined,
+): Promise<Surroundings> {
+  const [{ briefing }, spaceTools] = await Promise.all([loadCatalog(space, index), loadSpaceTools(space)]);
+  return { agent, model, briefing, spaceTools };
+}
 
 // Keyed by a path's first entry, so that windows are freed together with the cached path.
 const latest = new WeakMap<Entry, Map<string, Window>>();
 
-/** An agent's window on a path, built on from the last one that this process made for it. */
-export function windowFor(path: readonly Entry[], agent: Agent, model: string): Window {
-  const { id, name, instructions } = agent;
-  const view = { agent: { id, name, instructions }, model, tools: toolsFor(agent).map(toolSchema) };
+function windowOn(path: readonly Entry[], view: View): Window {
   const [first] = path;
   if (!first) return projectWindow(path, view);
   const byAgent = latest.get(first) ?? new Map<string, Window>();
-  const window = projectWindow(path, view, byAgent.get(id));
-  latest.set(first, byAgent.set(id, window));
+  const window = projectWindow(path, view, byAgent.get(view.agent.id));
+  latest.set(first, byAgent.set(view.agent.id, window));
   return window;
+}
+
+const noBriefing: Briefing = { type: "briefing", files: [], skills: "" };
+
+function standingsOf(state: ConversationState): Standing[] {
+  return [
+    { type: "standing", topic: "todo", text: todoForAgents(state.todo ?? []) },
+    { type: "standing", topic: "goal", text: goalForAgents(activeGoal(state)) },
+  ];
+}
+
+/** The path as it would be with these entries after it. */
+export function withEntries(path: readonly Entry[], bodies: EntryBody[]): readonly Entry[] {
+  const head = path.at(-1)?.seq ?? 0;
+  return path.concat(bodies.map((body, index) => ({ seq: head + index + 1, parentSeq: head + index, at: 0, body })));
+}
+
+/**
+ * What an agent is sent next: the run, the explorer, the meter and side questions all ask here. `news` is what the path
+ * does not tell the agent yet; the window includes it, and the run appends it.
+ */
+export function nextWindow(path: readonly Entry[], state: ConversationState, surroundings: Surroundings) {
+  const { agent, model, briefing, spaceTools } = surroundings;
+  const window = windowOn(path, {
+    agent: { id: agent.id, name: agent.name, instructions: agent.instructions },
+    model: model.name,
+    mode: state.assignment ? "worker" : state.mode,
+    tools: toolsFor(agent, state, spaceTools).map(toolSchema),
+  });
+  const news: EntryBody[] = standingsOf(state).filter(({ topic, text }) => text !== (window.standing[topic] ?? ""));
+  if (!isDeepStrictEqual(briefing, window.briefing ?? noBriefing)) news.unshift(briefing);
+  return { news, window: news.length > 0 ? projectWindow(withEntries(path, news), window.view, window) : window };
 }

@@ -12,7 +12,7 @@ import type { InConversation } from "../access.ts";
 /** The most recently active first. */
 export async function listConversations(spaceId: string, { archived, limit }: { archived: boolean; limit: number }) {
   const rows = await db.conversation.findMany({
-    where: { spaceId, archivedAt: archived ? { not: null } : null },
+    where: { spaceId, parentId: null, archivedAt: archived ? { not: null } : null },
     select: { id: true, title: true, activeAt: true, createdById: true },
     orderBy: { activeAt: "desc" },
     take: limit,

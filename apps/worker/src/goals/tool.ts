@@ -1,0 +1,12 @@
+import { activeGoal } from "@wheelhouse/core/goals/goal";
+import { goalDoneTool } from "@wheelhouse/core/goals/tool";
+import { Refusal } from "@wheelhouse/core/refusal";
+import type { DraftContext } from "../runs/toolbox.ts";
+import { implement } from "../tools/tool.ts";
+
+export const goalDone = implement(goalDoneTool, async (_input, { draft }: DraftContext) => {
+  const goal = activeGoal(draft.state);
+  if (!goal) throw new Refusal("No goal is active.");
+  goal.claimed = true;
+  return goal.verify ? "Noted. End your turn, and the server will run the verify command." : "Noted. End your turn.";
+});

@@ -1,0 +1,21 @@
+import { appendOrQueue } from "@wheelhouse/core/conversation/runs";
+import { logFailure } from "@wheelhouse/core/log";
+import { takeSnapshot } from "../checkout/snapshots.ts";
+import type { Lease } from "../leases/lease.ts";
+
+export const checkoutOf = ({ conversation }: Lease) => ({
+  spaceId: conversation.spaceId,
+  conversationId: conversation.id,
+});
+
+/** Records the files before a turn's first write, for `/undo`. A turn that writes nothing costs nothing. */
+export async function recordFilesBefore(lease: Lease): Promise<void> {
+  const { run, assignment } = lease.conversation.state;
+  if (run?.snapshotted || assignment) return;
+  // An agent that has broken its .git needs its tools to mend it.
+  const snapshot = await takeSnapshot(checkoutOf(lease)).catch(logFailure("Could not take a snapshot"));
+  await lease.change((draft) => {
+    if (snapshot) appendOrQueue(draft, { type: "files-before", snapshot });
+    if (draft.state.run) draft.state.run.snapshotted = true;
+  });
+}

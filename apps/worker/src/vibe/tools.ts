@@ -1,0 +1,59 @@
+import { Refusal } from "@wheelhouse/core/refusal";
+import { assertRoomFor, messageWorker, spawnWorker, workerNamed } from "@wheelhouse/core/vibe/spawn";
+import { stopWorkers } from "@wheelhouse/core/vibe/stop";
+import { delegateTool, killTool, listTool, sendTool, spawnTool, waitTool } from "@wheelhouse/core/vibe/tools";
+import { crewOf, isBusy, isWaitOver } from "@wheelhouse/core/vibe/worker";
+import type { DraftContext, TurnContext } from "../runs/toolbox.ts";
+import { implement } from "../tools/tool.ts";
+import { takeReports } from "./reports.ts";
+
+/** Parks the run until its workers have something to say. */
+function awaitReports({ draft, run }: DraftContext, callId?: string): string {
+  const crew = crewOf(draft.state, callId);
+  if (!isWaitOver(draft.state, callId)) run.wait = { type: "workers", callId };
+  if (run.wait) return "";
+  const busy = crew.filter(isBusy).map(({ name }) => name);
+  return `${takeReports(crew)}\n\n${busy.length > 0 ? `Still working: ${busy.join(", ")}.` : "No worker is working."}`.trim();
+}
+
+const spawn = implement(spawnTool, async (task, { draft, run, turn }: DraftContext) => {
+  assertRoomFor(1, draft.state);
+  if (draft.state.workers?.some((worker) => isBusy(worker) && worker.name.toLowerCase() === task.name.toLowerCase())) {
+    throw new Refusal(`${task.name} is working already. Choose another name, or steer it with vibe_send.`);
+  }
+  await spawnWorker(draft, run, turn.space, task);
+  return `${task.name} has started.`;
+});
+
+const wait = implement(waitTool, async (_input, context: DraftContext) => awaitReports(context));
+
+const list = implement(listTool, async (_input, { draft }: DraftContext) => {
+  const lines = crewOf(draft.state, undefined).map(
+    ({ name, tier, status, task }) => `${name} (${tier}, ${status}): ${task}`,
+  );
+  return lines.join("\n") || "There are no workers.";
+});
+
+const kill = implement(killTool, async ({ name }, { draft, run }: DraftContext) => {
+  const worker = workerNamed(draft.state, name);
+  stopWorkers(draft, run.agent, (each) => each === worker);
+  return `${worker.name} is ${worker.status}.`;
+});
+
+const delegate = implement(delegateTool, async ({ tasks }, context: DraftContext) => {
+  const { draft, run, turn, callId } = context;
+  if (crewOf(draft.state, callId).length === 0) {
+    assertRoomFor(tasks.length, draft.state);
+    for (const task of tasks) await spawnWorker(draft, run, turn.space, task, callId);
+  }
+  return awaitReports(context, callId);
+});
+
+export const conductorTools = [spawn, wait, list, kill, delegate];
+
+export const vibeSend = implement(sendTool, async ({ name, message }, { turn }: TurnContext) => {
+  const { id, state } = turn.lease.conversation;
+  const author = { id: state.run?.userId ?? "", name: `@${turn.agent.name}` };
+  await messageWorker(id, (current) => workerNamed(current, name), author, message);
+  return `Sent to ${name}.`;
+});

@@ -1,0 +1,29 @@
+import { sql, transaction } from "@wheelhouse/db";
+import { type CallOptions, callModel } from "../models/call.ts";
+import type { CallResult, Model, ModelRequest } from "../models/types.ts";
+import type { Size } from "../window/types.ts";
+import type { Cap } from "./caps.ts";
+import { type Payer, reserve, settle } from "./ledger.ts";
+
+/** Who pays for the calls of one piece of work, and within which caps. */
+export type Bill = { purpose: string; payer: Payer; caps: Cap[] };
+
+/** Reserve, call, settle: for every model call that is not a run's step. It throws `CapReached`. */
+export async function paidCall(
+  model: Model,
+  request: ModelRequest,
+  size: Size,
+  bill: Bill,
+  options: Pick<CallOptions, "signal" | "onDelta"> = {},
+): Promise<CallResult> {
+  const reservation = await transaction((sql) => reserve(sql, { model, input: size, ...bill }));
+  const { spaceId, conversationId: cacheKey } = bill.payer;
+  const result = await callModel(model, request, {
+    ...options,
+    spaceId,
+    cacheKey,
+    maxOutputTokens: reservation.maxOutputTokens,
+  });
+  await settle(sql, reservation, result);
+  return result;
+}

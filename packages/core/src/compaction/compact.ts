@@ -1,0 +1,62 @@
+import type { Bill } from "../budget/paid-call.ts";
+import type { Compaction, Named } from "../conversation/entry.ts";
+import type { Model } from "../models/types.ts";
+import type { OpenWindow } from "../window/open-window.ts";
+import { projectWindow } from "../window/project.ts";
+import { textSize } from "../window/size.ts";
+import type { Window } from "../window/types.ts";
+import { withEntries } from "../window/window-for.ts";
+import { chooseCut } from "./cut.ts";
+import { summarise } from "./summarise.ts";
+
+/** Past this many tokens a run compacts before its next step. */
+export const compactionThreshold = (model: Model): number => Math.floor(model.window * 0.8);
+
+/** What no compaction can shrink: the system prompt and the tools. */
+export const fixedTokens = ({ estimate, items }: Window): number =>
+  items.reduce((rest, { tokens }) => rest - tokens, estimate);
+
+/** How many tokens of recent history a compaction keeps as they are. */
+export const usualRoom = (window: Window, model: Model): number =>
+  Math.max(0, (compactionThreshold(model) - fixedTokens(window)) * 0.4);
+
+/** Says why a window does not fit, for when compacting cannot help. */
+export function whyTooLarge(window: Window, model: Model): string {
+  const parts = [
+    ...window.system.map(({ kind, label, text }) => ({
+      name: kind === "context-file" ? `the context file ${label}` : `the system prompt's part "${label}"`,
+      tokens: textSize(text).tokens,
+    })),
+    { name: "the tool schemas", tokens: textSize(JSON.stringify(window.view.tools)).tokens },
+    { name: "the summary and the pinned messages", tokens: window.estimate - fixedTokens(window) },
+  ];
+  const { name, tokens } = parts.reduce((largest, part) => (part.tokens > largest.tokens ? part : largest));
+  return (
+    `The context leaves no room in the ${model.window.toLocaleString("en")}-token window of ${model.name}, and compacting cannot help. ` +
+    `Its largest part is ${name}, at about ${tokens.toLocaleString("en")} tokens. Shorten that, or switch to a larger model with /model.`
+  );
+}
+
+type Options = { by: Named | null; room: number; bill: Bill; signal?: AbortSignal };
+
+/** Writes a compaction, and leaves it to the caller to store. Null where there is nothing to fold. */
+export async function writeCompaction(
+  { conversation, path, window, surroundings }: OpenWindow,
+  { by, room, bill, signal }: Options,
+): Promise<Compaction | null> {
+  const cut = chooseCut(path, window, conversation.state.pins ?? [], room);
+  if (!cut) return null;
+  const soFar = window.breaks.compaction?.body.summary ?? "";
+  const summary = await summarise(cut.folded, soFar, surroundings.model, bill, signal);
+  const { keepFrom, pinned } = cut;
+  const compaction: Compaction = {
+    type: "compaction",
+    by,
+    summary,
+    keepFrom,
+    pinned,
+    tokensBefore: window.size.tokens,
+    tokensAfter: 0,
+  };
+  return { ...compaction, tokensAfter: projectWindow(withEntries(path, [compaction]), window.view).estimate };
+}

@@ -1,0 +1,101 @@
+import type { Cap } from "../budget/caps.ts";
+import type { Named } from "../conversation/entry.ts";
+import type { ConversationState } from "../conversation/state.ts";
+
+export type PauseReason = "person" | "cost-cap" | "run-cap" | "token-cap" | "deadline" | "no-progress" | "failure";
+
+export type GoalResult = "done" | "unverified" | "needs-review" | "dropped";
+
+export type Verification = { exitCode: number; output: string };
+
+/** What the interview settles, beside the verify command and the cap on runs. */
+export type Terms = {
+  criteria: string;
+  scope: string;
+  /** The scope as paths and globs; a change outside them needs review. Empty for the whole repository. */
+  paths: string[];
+  stop: string;
+};
+
+export type Goal = {
+  id: string;
+  kind: "goal" | "loop";
+  author: Named;
+  agent: Named;
+  objective: string;
+  terms?: Terms;
+  verify?: string;
+  /** Micro-dollars. */
+  cap: number;
+  maxRuns?: number;
+  /** Holds in place of the cap while the model's price is unknown. */
+  maxTokens?: number;
+  deadline?: number;
+
+  standing:
+    | { status: "queued" | "active" }
+    | { status: "paused"; reason: PauseReason; detail: string }
+    | { status: "ended"; result: GoalResult };
+  /** What the supervisor does when it next has the conversation to itself. */
+  next: "baseline" | "run" | "judge";
+  runs: number;
+  tokens: number;
+  /** Runs in a row that changed neither files nor the todo list. */
+  idleRuns: number;
+  /** Provider faults in a row, and when to try again. */
+  faults: number;
+  retryAt?: number;
+  /** The files at the start, and whether the verify command passed on them. */
+  baseline?: { tree: string; passed: boolean };
+  /** A hash of the files and the todo list after the last run. */
+  progress?: string;
+  /** Whether the agent called `goal_done` in the last run. */
+  claimed?: boolean;
+  lastVerification?: Verification;
+};
+
+/** How a goal ended, for the transcript. */
+export type Receipt = {
+  type: "receipt";
+  goalId: string;
+  kind: Goal["kind"];
+  objective: string;
+  result: Exclude<GoalResult, "dropped">;
+  verification?: Verification & { command: string };
+  /** The checkout's commit, and the snapshot that also holds its uncommitted files. */
+  commit: string;
+  snapshot: string;
+  /** Micro-dollars; null where the price was unknown. */
+  cost: number | null;
+  runs: number;
+  review: { path: string; why: "test" | "verify-script" | "out-of-scope" }[];
+};
+
+export const activeGoal = ({ goals }: ConversationState): Goal | undefined =>
+  goals?.find(({ standing }) => standing.status === "active");
+
+export const goalOfRun = ({ goals, run }: ConversationState): Goal | undefined =>
+  goals?.find(({ id }) => id === run?.goalId);
+
+export const goalCap = (goal: Goal): Cap => ({
+  account: `goal:${goal.id}`,
+  limit: goal.cap,
+  label: `this ${goal.kind}'s cap`,
+  remedy: "Raise it in the sidebar to go on.",
+});
+
+/** The terms, as agents are told them for as long as the goal is active. */
+export function goalForAgents(goal: Goal | undefined): string {
+  if (!goal) return "";
+  const { terms, verify } = goal;
+  return [
+    `You are working towards a goal that ${goal.author.name} set, run after run, with nobody watching.`,
+    `Objective: ${goal.objective}`,
+    terms && `Success criteria: ${terms.criteria}\nScope: ${terms.scope}\nStop and ask when: ${terms.stop}`,
+    verify &&
+      `After each run the server runs this command, which must exit 0. Do not weaken it or its tests:\n${verify}`,
+    "Call goal_done once the objective is met. If you need a person's decision, ask for it and end your turn.",
+  ]
+    .filter(Boolean)
+    .join("\n");
+}

@@ -1,0 +1,3 @@
+import type { ToolDefinition } from "../tools/definitions.ts";
+
+export const planTools: ToolDefinition[] = [];

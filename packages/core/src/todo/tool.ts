@@ -1,0 +1,12 @@
+import { z } from "zod";
+import { defineTool } from "../tools/definitions.ts";
+
+export const todoTool = defineTool({
+  name: "todo",
+  description: "Change the todo list that you share with the team. Use it for work of several steps, and keep it true.",
+  input: z.object({
+    action: z.enum(["append", "start", "done", "drop"]),
+    items: z.array(z.string()).min(1).describe("The new items' texts, or the numbers of existing ones"),
+  }),
+  readOnly: true,
+});
