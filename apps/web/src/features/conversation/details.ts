@@ -1,5 +1,5 @@
 import { type QueryKey, useQuery, useQueryClient } from "@tanstack/react-query";
-import { dueAt } from "@wheelhouse/core/conversation/state";
+import { dueAt } from "@wheelhouse/core/conversation/due";
 import { createContext, use, useEffect, useRef } from "react";
 import { type Outputs, useTRPC } from "../api/client.tsx";
 import { useLive } from "./live.tsx";
