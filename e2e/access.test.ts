@@ -8,9 +8,12 @@ import { WebSocket } from "ws";
 import { authEndpoints } from "../apps/web/src/server/auth/handler.ts";
 import { routes } from "../apps/web/src/server/http/routes.ts";
 import { appRouter } from "../apps/web/src/server/router.ts";
-import { httpRoutes, procedures } from "./access-table.ts";
 import { startProvider } from "./accounts-provider.ts";
 import { addPerson, callOverHttp, ownerOf, postAuth } from "./support/people.ts";
+
+const tables = Object.values(import.meta.glob("./access/*.ts", { eager: true }));
+const procedures = Object.assign({}, ...tables.map((table) => table.procedures));
+const httpRoutes = Object.assign({}, ...tables.map((table) => table.httpRoutes));
 
 const stack = await startStack();
 afterAll(stack.stop);

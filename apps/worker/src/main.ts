@@ -2,17 +2,27 @@ import { startBus } from "@wheelhouse/core/events/bus";
 import { logFailure } from "@wheelhouse/core/log";
 import { answerHostRequests } from "@wheelhouse/core/queues/host-requests";
 import { checkoutHandlers } from "./checkout/handlers.ts";
+import { extensionHandlers } from "./extensions/handlers.ts";
+import { historyHandlers } from "./history/handlers.ts";
 import { abandonAll } from "./leases/busy.ts";
 import { startDispatcher } from "./leases/dispatcher.ts";
 import { host, startHeartbeat } from "./leases/heartbeat.ts";
+import { mcpHandlers } from "./mcp/handlers.ts";
 import { serveConversation } from "./runs/serve.ts";
 import { sandboxWorks } from "./sandbox/shell.ts";
+import { workerHandlers } from "./vibe/handlers.ts";
 
 process.on("unhandledRejection", logFailure("Unhandled rejection"));
 
 const [sandboxed] = await Promise.all([sandboxWorks(), startBus()]);
 const stopHeartbeat = await startHeartbeat(sandboxed, abandonAll);
-const requests = answerHostRequests(host, [...checkoutHandlers]);
+const requests = answerHostRequests(host, [
+  ...checkoutHandlers,
+  ...extensionHandlers,
+  ...mcpHandlers,
+  ...historyHandlers,
+  ...workerHandlers,
+]);
 const stopDispatcher = startDispatcher(serveConversation);
 
 async function shutDown() {

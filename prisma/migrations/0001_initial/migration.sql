@@ -8,6 +8,8 @@ CREATE TABLE "User" (
   "emailVerified" BOOLEAN NOT NULL DEFAULT false,
   "image" TEXT,
   "role" "Role" NOT NULL DEFAULT 'viewer',
+  "monthlyCap" BIGINT,
+  "aliases" TEXT NOT NULL DEFAULT '',
   "removedAt" TIMESTAMPTZ(3),
   "createdAt" TIMESTAMPTZ(3) NOT NULL DEFAULT CURRENT_TIMESTAMP,
   "updatedAt" TIMESTAMPTZ(3) NOT NULL DEFAULT CURRENT_TIMESTAMP,
@@ -115,6 +117,9 @@ CREATE TABLE "Space" (
   "goodModel" TEXT,
   "demo" BOOLEAN NOT NULL DEFAULT false,
   "monthlyCap" BIGINT NOT NULL DEFAULT 200000000,
+  "goalCap" BIGINT NOT NULL DEFAULT 10000000,
+  "sealedWebhook" TEXT,
+  "quickCommands" TEXT NOT NULL DEFAULT '',
   "host" TEXT NOT NULL,
   "createdAt" TIMESTAMPTZ(3) NOT NULL DEFAULT CURRENT_TIMESTAMP,
   CONSTRAINT "Space_pkey" PRIMARY KEY ("id")
@@ -169,10 +174,68 @@ CREATE TABLE "Entry" (
   "type" TEXT NOT NULL,
   "body" TEXT NOT NULL,
   "key" TEXT,
+  "label" TEXT,
   "createdAt" TIMESTAMPTZ(3) NOT NULL DEFAULT CURRENT_TIMESTAMP,
   CONSTRAINT "Entry_pkey" PRIMARY KEY ("conversationId", "seq")
 );
 CREATE UNIQUE INDEX "Entry_conversationId_key_key" ON "Entry"("conversationId", "key");
+
+CREATE TABLE "Plan" (
+  "id" TEXT NOT NULL,
+  "conversationId" TEXT NOT NULL,
+  "revision" INTEGER NOT NULL,
+  "callId" TEXT NOT NULL,
+  "content" TEXT NOT NULL,
+  "approvedById" TEXT,
+  "createdAt" TIMESTAMPTZ(3) NOT NULL DEFAULT CURRENT_TIMESTAMP,
+  CONSTRAINT "Plan_pkey" PRIMARY KEY ("id")
+);
+CREATE UNIQUE INDEX "Plan_conversationId_revision_key" ON "Plan"("conversationId", "revision");
+
+CREATE TABLE "PlanComment" (
+  "id" TEXT NOT NULL,
+  "planId" TEXT NOT NULL,
+  "passage" INTEGER NOT NULL,
+  "authorId" TEXT NOT NULL,
+  "text" TEXT NOT NULL,
+  "resolved" BOOLEAN NOT NULL DEFAULT false,
+  "createdAt" TIMESTAMPTZ(3) NOT NULL DEFAULT CURRENT_TIMESTAMP,
+  CONSTRAINT "PlanComment_pkey" PRIMARY KEY ("id")
+);
+CREATE INDEX "PlanComment_planId_idx" ON "PlanComment"("planId");
+
+CREATE TABLE "PersonalFile" (
+  "userId" TEXT NOT NULL,
+  "path" TEXT NOT NULL,
+  "text" TEXT NOT NULL,
+  CONSTRAINT "PersonalFile_pkey" PRIMARY KEY ("userId", "path")
+);
+
+CREATE TABLE "Skill" (
+  "spaceId" TEXT NOT NULL,
+  "name" TEXT NOT NULL,
+  "index" TEXT NOT NULL,
+  CONSTRAINT "Skill_pkey" PRIMARY KEY ("spaceId", "name")
+);
+
+CREATE TABLE "Plugin" (
+  "spaceId" TEXT NOT NULL,
+  "name" TEXT NOT NULL,
+  "url" TEXT NOT NULL,
+  "commit" TEXT NOT NULL,
+  "index" TEXT NOT NULL,
+  CONSTRAINT "Plugin_pkey" PRIMARY KEY ("spaceId", "name")
+);
+
+CREATE TABLE "McpServer" (
+  "spaceId" TEXT NOT NULL,
+  "name" TEXT NOT NULL,
+  "plugin" TEXT,
+  "sealedConfig" TEXT NOT NULL,
+  "offer" TEXT NOT NULL,
+  "problem" TEXT,
+  CONSTRAINT "McpServer_pkey" PRIMARY KEY ("spaceId", "name")
+);
 
 CREATE TABLE "Blob" (
   "hash" TEXT NOT NULL,
@@ -242,6 +305,12 @@ ALTER TABLE "Agent" ADD CONSTRAINT "Agent_spaceId_fkey" FOREIGN KEY ("spaceId") 
 ALTER TABLE "Conversation" ADD CONSTRAINT "Conversation_spaceId_fkey" FOREIGN KEY ("spaceId") REFERENCES "Space"("id") ON DELETE CASCADE ON UPDATE CASCADE;
 ALTER TABLE "Conversation" ADD CONSTRAINT "Conversation_parentId_fkey" FOREIGN KEY ("parentId") REFERENCES "Conversation"("id") ON DELETE CASCADE ON UPDATE CASCADE;
 ALTER TABLE "Entry" ADD CONSTRAINT "Entry_conversationId_fkey" FOREIGN KEY ("conversationId") REFERENCES "Conversation"("id") ON DELETE CASCADE ON UPDATE CASCADE;
+ALTER TABLE "Plan" ADD CONSTRAINT "Plan_conversationId_fkey" FOREIGN KEY ("conversationId") REFERENCES "Conversation"("id") ON DELETE CASCADE ON UPDATE CASCADE;
+ALTER TABLE "PlanComment" ADD CONSTRAINT "PlanComment_planId_fkey" FOREIGN KEY ("planId") REFERENCES "Plan"("id") ON DELETE CASCADE ON UPDATE CASCADE;
+ALTER TABLE "PersonalFile" ADD CONSTRAINT "PersonalFile_userId_fkey" FOREIGN KEY ("userId") REFERENCES "User"("id") ON DELETE CASCADE ON UPDATE CASCADE;
+ALTER TABLE "Skill" ADD CONSTRAINT "Skill_spaceId_fkey" FOREIGN KEY ("spaceId") REFERENCES "Space"("id") ON DELETE CASCADE ON UPDATE CASCADE;
+ALTER TABLE "Plugin" ADD CONSTRAINT "Plugin_spaceId_fkey" FOREIGN KEY ("spaceId") REFERENCES "Space"("id") ON DELETE CASCADE ON UPDATE CASCADE;
+ALTER TABLE "McpServer" ADD CONSTRAINT "McpServer_spaceId_fkey" FOREIGN KEY ("spaceId") REFERENCES "Space"("id") ON DELETE CASCADE ON UPDATE CASCADE;
 ALTER TABLE "SpaceBlob" ADD CONSTRAINT "SpaceBlob_spaceId_fkey" FOREIGN KEY ("spaceId") REFERENCES "Space"("id") ON DELETE CASCADE ON UPDATE CASCADE;
 ALTER TABLE "SpaceBlob" ADD CONSTRAINT "SpaceBlob_hash_fkey" FOREIGN KEY ("hash") REFERENCES "Blob"("hash") ON DELETE CASCADE ON UPDATE CASCADE;
 ALTER TABLE "Notification" ADD CONSTRAINT "Notification_userId_fkey" FOREIGN KEY ("userId") REFERENCES "User"("id") ON DELETE CASCADE ON UPDATE CASCADE;

@@ -24,6 +24,7 @@ export function addClientCommands(program: Command): void {
     .argument("<conversation>", "its id")
     .argument("<line>", "a message or a command; - reads it from standard input")
     .option("--detach", "return as soon as the line is accepted")
+    .option("--out <path>", "the folder or file that /export writes to")
     .option("--as-text", "send it as a message, even if it starts with a slash")
     .action(async (conversationId: string, line: string, options: SendOptions) => {
       const { send } = await import("./send.ts");

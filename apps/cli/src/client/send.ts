@@ -3,10 +3,12 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { isTRPCClientError } from "@trpc/client";
 import { type Api, withApi } from "./api.ts";
 import { follow } from "./follow.ts";
+import { awaitGoal } from "./goal.ts";
 import { print } from "./print.ts";
+import { saveFile } from "./save-file.ts";
 import { awaitTurn } from "./turn.ts";
 
-export type SendOptions = { detach?: boolean; asText?: boolean };
+export type SendOptions = { detach?: boolean; asText?: boolean; out?: string };
 
 const attempts = 10;
 
@@ -23,7 +25,7 @@ async function submit(api: Api, input: Parameters<Api["command"]["submit"]["muta
   }
 }
 
-export function send(conversationId: string, text: string, { detach, asText }: SendOptions): Promise<void> {
+export function send(conversationId: string, text: string, { detach, asText, out }: SendOptions): Promise<void> {
   return withApi(async (api) => {
     const key = randomUUID();
     const follower = detach ? undefined : await follow(api, conversationId);
@@ -36,6 +38,13 @@ export function send(conversationId: string, text: string, { detach, asText }: S
       case "done":
       case "open":
         return print(outcome.text);
+      case "output":
+        process.exitCode = outcome.exitCode;
+        return print(outcome.text);
+      case "file":
+        return print(await saveFile(outcome, out));
+      case "goal":
+        return follower ? awaitGoal(follower, outcome.goalId) : print(outcome.goalId);
       case "sent":
         return follower && awaitTurn(follower, key);
     }

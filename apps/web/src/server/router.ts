@@ -1,12 +1,24 @@
+import { asideRouter } from "./asides/router.ts";
+import { checkoutRouter } from "./checkout/router.ts";
 import { commandRouter } from "./commands/router.ts";
+import { contextRouter } from "./context/router.ts";
 import { conversationRouter } from "./conversations/router.ts";
+import { extensionRouter } from "./extensions/router.ts";
+import { goalRouter } from "./goals/router.ts";
+import { historyRouter } from "./history/router.ts";
 import { inboxRouter } from "./inbox/router.ts";
 import { watchChanges } from "./live/changes.ts";
+import { mcpRouter } from "./mcp/router.ts";
 import { modelRouter } from "./models/router.ts";
 import { accountRouter } from "./people/account-router.ts";
 import { invitationRouter, peopleRouter } from "./people/router.ts";
+import { planRouter } from "./plans/router.ts";
+import { searchRouter } from "./search/router.ts";
 import { agentRouter, spaceRouter } from "./spaces/router.ts";
+import { todoRouter } from "./todo/router.ts";
 import { personProcedure, router } from "./trpc.ts";
+import { usageRouter } from "./usage/router.ts";
+import { workerRouter } from "./workers/router.ts";
 
 export const appRouter = router({
   account: accountRouter,
@@ -17,6 +29,18 @@ export const appRouter = router({
   agent: agentRouter,
   conversation: conversationRouter,
   command: commandRouter,
+  extension: extensionRouter,
+  mcp: mcpRouter,
+  usage: usageRouter,
+  context: contextRouter,
+  aside: asideRouter,
+  todo: todoRouter,
+  plan: planRouter,
+  goal: goalRouter,
+  worker: workerRouter,
+  checkout: checkoutRouter,
+  history: historyRouter,
+  search: searchRouter,
   inbox: inboxRouter,
   changes: personProcedure("viewer").subscription(({ ctx, signal }) => watchChanges(ctx.caller, signal)),
 });

@@ -51,7 +51,7 @@ export async function beginStep(turn: Turn, results: ToolResult[]): Promise<Step
     try {
       const reservation = await reserve(draft.sql, {
         model,
-        input: window.size,
+        inputTokens: window.size.tokensAtMost,
         ...(await billFor(draft, run, "step")),
       });
       for (const body of news) draft.append(body);

@@ -49,6 +49,8 @@ export type ConversationState = {
   lastAgentId?: string;
   mode?: Mode;
   todo?: TodoItem[];
+  /** `edits` counts changes to the plan and its comments, so that watchers read them again. */
+  plan?: { revision: number; approved: boolean; edits: number };
   goals?: Goal[];
   workers?: Worker[];
   assignment?: Assignment;

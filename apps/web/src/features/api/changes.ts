@@ -5,17 +5,14 @@ import { useTRPC, useTRPCClient } from "./client.tsx";
 
 /** The queries whose answers a change may have outdated. */
 function outdatedBy(notice: Notice, trpc: ReturnType<typeof useTRPC>): QueryFilters[] {
-  const openConversation = [trpc.conversation.get.pathFilter(), trpc.command.catalog.pathFilter()];
   const inbox = trpc.inbox.pathFilter();
   switch (notice.topic) {
+    // These are rare, and nearly every answer depends on them.
     case "all":
-      return [{}];
     case "people":
-      return [trpc.account.pathFilter(), trpc.people.pathFilter(), trpc.invitation.pathFilter(), ...openConversation];
     case "models":
-      return [trpc.model.pathFilter(), ...openConversation];
     case "space":
-      return [trpc.space.pathFilter(), inbox, ...openConversation];
+      return [{}];
     case "conversations":
       return [
         trpc.conversation.list.queryFilter({ spaceId: notice.spaceId }),

@@ -9,7 +9,7 @@ import { createDraft } from "./draft.ts";
 import { createOutbox, failure, type Outgoing } from "./outbox.ts";
 import { createUploads } from "./uploads.ts";
 
-export type Notice = Exclude<Outcome, { type: "sent" | "open" }>;
+export type Notice = Extract<Outcome, { type: "done" | "report" | "output" | "error" }>;
 
 type Place = { personId: string; spaceId: string; conversationId: string };
 
@@ -27,7 +27,8 @@ function createDesk(client: Client, { personId, spaceId, conversationId }: Place
 
   function settle(outgoing: Outgoing, outcome: Outcome) {
     if (outcome.type === "error") draft.putBack(outgoing);
-    if (outcome.type !== "sent" && outcome.type !== "open") show(outcome);
+    const { type } = outcome;
+    if (type === "done" || type === "report" || type === "output" || type === "error") show(outcome);
   }
 
   const outbox = createOutbox({ prefix: `wheelhouse:outbox:${scope}:`, submit, settle });

@@ -1,21 +1,31 @@
-import { type BuiltinArgs, type BuiltinLine, type BuiltinName, hasRole, parseLine } from "@wheelhouse/commands";
+import { type BuiltinLine, type BuiltinName, hasRole, parseLine } from "@wheelhouse/commands";
 import { limits } from "@wheelhouse/core/limits";
+import { messageOf } from "@wheelhouse/core/refusal";
 import { navigate } from "../../ui/link.tsx";
-import { useConnected } from "../api/client.tsx";
+import { useConnected, useTRPCClient } from "../api/client.tsx";
 import { useMe } from "../api/me.ts";
+import { useDetails } from "../conversation/details.ts";
+import { useLiveStore } from "../conversation/live.tsx";
+import { showChat } from "../conversation/tabs.ts";
 import type { Commands } from "./catalog.ts";
-import { type Desk, useDesk } from "./desk.ts";
-import type { Outgoing } from "./outbox.ts";
+import { useDesk } from "./desk.ts";
+import { type BrowserContext, inBrowser } from "./in-browser.ts";
 import { viewersCannotSend } from "./preview.tsx";
 
-/** Built-ins that the browser carries out by itself. All others go to the server. */
-const inBrowser: { [Name in BuiltinName]?: (args: BuiltinArgs<Name>, desk: Desk) => void } = {};
-
-async function runBuiltin<Name extends BuiltinName>(line: BuiltinLine<Name>, outgoing: Outgoing, desk: Desk) {
-  const handle = inBrowser[line.name];
-  if (handle) return handle(line.args, desk);
-  const outcome = await desk.run(outgoing);
-  if (outcome.type === "open") navigate(outcome.path);
+async function runBuiltin<Name extends BuiltinName>(line: BuiltinLine<Name>, place: Omit<BrowserContext, "toServer">) {
+  const { desk, outgoing, details } = place;
+  async function toServer() {
+    const outcome = await desk.run(outgoing);
+    if (outcome.type === "open") navigate(outcome.path);
+    if (outcome.type === "sent") showChat(details.space.id);
+    return outcome;
+  }
+  try {
+    await (inBrowser[line.name] ?? toServer)(line.args, { ...place, toServer });
+  } catch (error) {
+    desk.draft.putBack(outgoing);
+    desk.refuse(messageOf(error));
+  }
 }
 
 // `crypto.randomUUID` is missing on pages served over plain http.
@@ -26,6 +36,7 @@ export function useSend({ catalog, settled }: Commands) {
   const desk = useDesk();
   const { role } = useMe();
   const connected = useConnected();
+  const place = { desk, client: useTRPCClient(), details: useDetails(), live: useLiveStore() };
 
   return ({ asText = false } = {}): void => {
     const draft = desk.draft.getState();
@@ -44,14 +55,15 @@ export function useSend({ catalog, settled }: Commands) {
       desk.show({ ...line, canSendAsText: isUnknown && maySend });
     } else if (line.type !== "builtin" && !maySend) {
       desk.refuse(viewersCannotSend);
-    } else if (line.type === "builtin" && !connected && !inBrowser[line.name]) {
+    } else if (line.type === "builtin" && !connected) {
       desk.refuse(`/${line.name} needs the connection. Try again once it is back.`);
     } else {
       const outgoing = { ...draft, key: newKey(), asText };
       desk.draft.clear();
       desk.show(null);
-      if (line.type === "builtin") void runBuiltin(line, outgoing, desk);
-      else desk.outbox.add(outgoing);
+      if (line.type === "builtin") return void runBuiltin(line, { ...place, outgoing });
+      desk.outbox.add(outgoing);
+      showChat(place.details.space.id);
     }
   };
 }

@@ -25,7 +25,7 @@ export function Activity() {
   const stop = useStop();
   const wait = run?.stoppedBy ? undefined : run?.wait;
   const awaitsOwner = wait?.type === "approval" && !wait.decision;
-  const doing = run?.stoppedBy ? "stopping" : wait?.type === "retry" || awaitsOwner ? "waiting" : "working";
+  const doing = run?.stoppedBy ? "stopping" : (wait && wait.type !== "approval") || awaitsOwner ? "waiting" : "working";
   return (
     <>
       {wait?.type === "retry" && <RetryWait wait={wait} cancel={stop} />}

@@ -1,8 +1,10 @@
+import clsx from "clsx";
 import { MessagesSquare } from "lucide-react";
 import { type DragEvent, useMemo, useState } from "react";
 import { useStore } from "zustand";
 import { Empty } from "../../ui/states.tsx";
 import { useHasRole, useMe } from "../api/me.ts";
+import { AsidePanel } from "../asides/aside-panel.tsx";
 import { Composer } from "../composer/composer.tsx";
 import { useDesk } from "../composer/desk.ts";
 import { column } from "../transcript/row-view.tsx";
@@ -10,11 +12,16 @@ import type { Unconfirmed } from "../transcript/rows.ts";
 import { Transcript } from "../transcript/transcript.tsx";
 import { Activity } from "./activity.tsx";
 import { useDetails } from "./details.ts";
+import { TabBar } from "./tab-bar.tsx";
+import { TabPanel } from "./tab-panel.tsx";
+import { keyOf, useTabs } from "./tabs.ts";
 
-/** The transcript and the composer. Files can be dropped anywhere on it. */
+/** The transcript or another tab, and the composer. Files can be dropped anywhere on it. */
 export function Chat() {
   const { outbox, uploads } = useDesk();
   const { id, name } = useMe();
+  const details = useDetails();
+  const tab = useTabs(details.space.id, details.id).current;
   const maySend = useHasRole("member");
   const items = useStore(outbox, (state) => state.items);
   const unconfirmed = useMemo(
@@ -44,9 +51,16 @@ export function Chat() {
       onDrop={onDrag}
       className="relative flex min-w-0 flex-1 flex-col"
     >
-      <Transcript unconfirmed={unconfirmed} empty={<FirstSteps />} />
+      <TabBar />
+      <div className="relative flex min-h-0 flex-1 flex-col">
+        <div className={clsx("flex min-h-0 flex-1 flex-col", tab.kind !== "chat" && "invisible")}>
+          <Transcript unconfirmed={unconfirmed} empty={<FirstSteps />} />
+        </div>
+        {tab.kind !== "chat" && <TabPanel key={keyOf(tab)} tab={tab} />}
+      </div>
       <div className={`${column} shrink-0 pb-3`}>
         <Activity />
+        <AsidePanel />
         <Composer />
       </div>
       {dropping && (

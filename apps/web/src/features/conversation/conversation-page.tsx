@@ -4,12 +4,15 @@ import { buttonClass } from "../../ui/button.tsx";
 import { Link } from "../../ui/link.tsx";
 import { Empty, Failed, Loading } from "../../ui/states.tsx";
 import { useConnected } from "../api/client.tsx";
+import { DumpDialog } from "../export/dump-dialog.tsx";
+import { InterviewDialog } from "../goals/interview-dialog.tsx";
 import { NavigationButton } from "../shell/navigation-button.tsx";
 import { Banners } from "./banners.tsx";
 import { Chat } from "./chat.tsx";
 import { DetailsContext, useDescription } from "./details.ts";
 import { Header } from "./header.tsx";
 import { LiveConversation, useLive } from "./live.tsx";
+import { Sidebar } from "./sidebar.tsx";
 
 export function ConversationPage({ conversationId }: { conversationId: string }) {
   return (
@@ -49,9 +52,12 @@ function Contents({ conversationId }: { conversationId: string }) {
     <DetailsContext value={details}>
       <Header />
       <Banners />
-      <div className="flex min-h-0 flex-1">
+      <div className="relative flex min-h-0 flex-1">
         <Chat />
+        <Sidebar />
       </div>
+      <InterviewDialog />
+      <DumpDialog />
     </DetailsContext>
   );
 }

@@ -5,7 +5,7 @@ import { type Outputs, useTRPC } from "../api/client.tsx";
 import { useLive } from "./live.tsx";
 
 /** What changes seldom about the open conversation. */
-type Details = Outputs["conversation"]["get"];
+export type Details = Outputs["conversation"]["get"];
 
 export const DetailsContext = createContext<Details | null>(null);
 

@@ -1,9 +1,12 @@
 import { Cpu } from "lucide-react";
 import { Avatar } from "../../ui/avatar.tsx";
+import { Badge } from "../../ui/badge.tsx";
+import { MeterChip } from "../context/meter-chip.tsx";
 import { NavigationButton } from "../shell/navigation-button.tsx";
 import { ScriptedBadge } from "../transcript/row-view.tsx";
 import { useDetails } from "./details.ts";
 import { useLive } from "./live.tsx";
+import { SidebarButton } from "./sidebar.tsx";
 
 const facesAtMost = 4;
 
@@ -15,9 +18,22 @@ export function Header() {
       <title>{`${shown} · ${space.name} · Wheelhouse`}</title>
       <NavigationButton />
       <h1 className="min-w-0 flex-1 truncate font-semibold">{shown}</h1>
+      <ModeChip />
       <ModelChip />
+      <MeterChip />
       <WhoIsHere />
+      <SidebarButton />
     </header>
+  );
+}
+
+function ModeChip() {
+  const mode = useLive(({ state }) => state?.mode);
+  if (!mode) return null;
+  return (
+    <Badge tone="accent" title={`Leave it with /${mode}`}>
+      {mode === "plan" ? "Plan mode" : "Vibe mode"}
+    </Badge>
   );
 }
 

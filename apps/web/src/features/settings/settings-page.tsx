@@ -1,4 +1,7 @@
+import { PersonalCommands } from "../extensions/personal-commands.tsx";
+import { PersonCaps } from "../goals/person-caps.tsx";
 import { Page } from "../shell/page.tsx";
+import { UsagePage } from "../usage/usage-page.tsx";
 import { Models } from "./models.tsx";
 import { People } from "./people.tsx";
 import { Profile } from "./profile.tsx";
@@ -10,6 +13,9 @@ const sections: SettingsSection[] = [
   { slug: "tokens", title: "API tokens", role: "viewer", Body: Tokens },
   { slug: "people", title: "People", role: "viewer", Body: People },
   { slug: "models", title: "Models", role: "admin", Body: Models },
+  { slug: "commands", title: "My commands", role: "member", Body: PersonalCommands },
+  { slug: "caps", title: "Monthly caps", role: "admin", Body: PersonCaps },
+  { slug: "usage", title: "Usage", role: "viewer", Body: UsagePage },
 ];
 
 export function SettingsPage({ section }: { section: string }) {

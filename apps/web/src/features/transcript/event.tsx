@@ -1,11 +1,14 @@
 import clsx from "clsx";
-import { CircleAlert, CircleStop, Cpu, ImageOff, Info, type LucideIcon } from "lucide-react";
-import type { ReactNode } from "react";
+import { CircleAlert, CircleStop, Compass, Cpu, ImageOff, Info, type LucideIcon } from "lucide-react";
+import { lazy, type ReactNode, Suspense } from "react";
+import { Divider } from "../context/divider.tsx";
 import { Fold } from "./fold.tsx";
 import { Output } from "./output.tsx";
 import type { EventBody } from "./rows.ts";
 
-function Line({ icon: Icon, failed, children }: { icon: LucideIcon; failed?: boolean; children: ReactNode }) {
+const ReceiptCard = lazy(async () => ({ default: (await import("../goals/receipt-card.tsx")).ReceiptCard }));
+
+export function Line({ icon: Icon, failed, children }: { icon: LucideIcon; failed?: boolean; children: ReactNode }) {
   return (
     <div className={clsx("flex gap-3 py-1 text-xs leading-6", failed ? "text-danger" : "text-muted")}>
       <span className="flex h-6 w-7 shrink-0 items-center justify-center">
@@ -17,7 +20,7 @@ function Line({ icon: Icon, failed, children }: { icon: LucideIcon; failed?: boo
 }
 
 /** An entry that nobody speaks. */
-export function EventLine({ id, event }: { id: string; event: EventBody }): ReactNode {
+export function EventLine({ id, seq, event }: { id: string; seq: number; event: EventBody }): ReactNode {
   switch (event.type) {
     case "note":
       return (
@@ -39,7 +42,26 @@ export function EventLine({ id, event }: { id: string; event: EventBody }): Reac
       ) : (
         <Line icon={CircleStop}>{event.reason ?? "Stopped."}</Line>
       );
+    case "mode":
+      return (
+        <Line
+          icon={Compass}
+        >{`${event.by.name} ${event.mode ? `turned ${event.mode} mode on` : "went back to the ordinary mode"}.`}</Line>
+      );
+    case "clear":
+    case "compaction":
+    case "shake":
+    case "revert":
+      return <Divider id={id} seq={seq} event={event} />;
+    case "receipt":
+      return (
+        <Suspense>
+          <ReceiptCard id={id} receipt={event} />
+        </Suspense>
+      );
     case "briefing":
+    case "standing":
+    case "files-before":
       return null;
   }
 }

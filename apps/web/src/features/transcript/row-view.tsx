@@ -2,9 +2,11 @@ import clsx from "clsx";
 import type { ReactNode } from "react";
 import { Avatar } from "../../ui/avatar.tsx";
 import { Badge } from "../../ui/badge.tsx";
+import { PlanCard } from "../plans/plan-card.tsx";
 import { EventLine } from "./event.tsx";
 import { MessageText } from "./message.tsx";
 import { ReplyText } from "./reply.tsx";
+import { RowActions } from "./row-actions.tsx";
 import type { Row } from "./rows.ts";
 import { ToolCard } from "./tool-card.tsx";
 
@@ -37,9 +39,10 @@ function contentOf(row: Row): ReactNode {
     case "reply":
       return <ReplyText id={row.key} reply={row.reply} />;
     case "tool":
+      if (row.call.tool === "submit_plan" && row.result && !row.result.failed) return <PlanCard call={row.call} />;
       return <ToolCard id={row.key} call={row.call} result={row.result} progress={row.progress} />;
     case "event":
-      return <EventLine id={row.key} event={row.event} />;
+      return <EventLine id={row.key} seq={row.seq} event={row.event} />;
   }
 }
 
@@ -47,7 +50,10 @@ export function RowView({ row }: { row: Row }) {
   const { speaker, continues, at } = row;
   if (!speaker) return <div className={clsx(column, "pt-2")}>{contentOf(row)}</div>;
   return (
-    <article aria-label={speaker.name} className={clsx(column, "flex gap-3", continues ? "pt-1.5" : "pt-4")}>
+    <article
+      aria-label={speaker.name}
+      className={clsx(column, "group/row relative flex gap-3", continues ? "pt-1.5" : "pt-4")}
+    >
       <div className="w-7 shrink-0 pt-0.5">{!continues && <Avatar name={speaker.name} agent={speaker.agent} />}</div>
       <div className="min-w-0 flex-1 leading-6">
         {!continues && (
@@ -59,6 +65,7 @@ export function RowView({ row }: { row: Row }) {
         )}
         <div className={clsx(row.type === "tool" && (continues ? "max-sm:-ml-10" : "pt-1"))}>{contentOf(row)}</div>
       </div>
+      {row.seq !== undefined && <RowActions row={row} seq={row.seq} />}
     </article>
   );
 }

@@ -17,10 +17,16 @@ type Content =
   /** With no `reply` yet, it shows the stream. */
   | { type: "reply"; reply?: Reply }
   | { type: "tool"; call: ToolCall; result?: ToolResult; progress?: Progress }
-  | { type: "event"; event: EventBody };
+  | { type: "event"; seq: number; event: EventBody };
 
 /** A row keeps its key as it goes from streamed or sent to stored, and with the key its place, size and folds. */
-export type Row = Content & { key: string; at?: number; speaker?: Speaker; continues?: boolean };
+export type Row = Content & {
+  key: string /** Its entry, once it is stored: for a tool call, the result. */;
+  seq?: number;
+  at?: number;
+  speaker?: Speaker;
+  continues?: boolean;
+};
 
 type Sources = {
   entries: Entry[];
@@ -32,7 +38,11 @@ type Sources = {
 
 const groupWithinMs = 5 * 60_000;
 
-const messageRow = (key: string, message: Message, rest: { at: number } | { pending: "queued" | "sending" }): Row => ({
+const messageRow = (
+  key: string,
+  message: Message,
+  rest: { at: number; seq: number } | { pending: "queued" | "sending" },
+): Row => ({
   type: "message",
   key: `message:${key}`,
   message,
@@ -40,7 +50,8 @@ const messageRow = (key: string, message: Message, rest: { at: number } | { pend
   ...rest,
 });
 
-const isSilent = (body: EntryBody) => body.type === "briefing" || (body.type === "end" && body.outcome === "done");
+const isSilent = (body: EntryBody) =>
+  ["briefing", "standing", "files-before"].includes(body.type) || (body.type === "end" && body.outcome === "done");
 
 function storedRows(entries: Entry[], run: Run | null): Row[] {
   const rows: Row[] = [];
@@ -48,11 +59,11 @@ function storedRows(entries: Entry[], run: Run | null): Row[] {
   let calls: (Row & { type: "tool" })[] = [];
   for (const { seq, parentSeq, at, key, body } of entries) {
     if (body.type === "message") {
-      rows.push(messageRow(key ?? String(seq), body, { at }));
+      rows.push(messageRow(key ?? String(seq), body, { at, seq }));
     } else if (body.type === "reply") {
       const shared = { at, speaker: { ...body.agent, agent: true as const, scripted: body.scripted } };
       if (body.parts.some((part) => part.type !== "tool-call" && part.text.trim())) {
-        rows.push({ ...shared, type: "reply", key: `reply:${parentSeq}`, reply: body });
+        rows.push({ ...shared, type: "reply", key: `reply:${parentSeq}`, seq, reply: body });
       }
       calls = body.parts
         .filter((part) => part.type === "tool-call")
@@ -61,10 +72,10 @@ function storedRows(entries: Entry[], run: Run | null): Row[] {
     } else if (body.type === "result") {
       // A result whose call is on an older page shows once that page is loaded.
       const row = calls.find(({ call, result }) => call.id === body.callId && !result);
-      if (row) row.result = body;
+      if (row) Object.assign(row, { result: body, seq });
     } else {
       if (body.type === "end") calls = [];
-      if (!isSilent(body)) rows.push({ type: "event", key: `event:${seq}`, at, event: body });
+      if (!isSilent(body)) rows.push({ type: "event", key: `event:${seq}`, seq, at, event: body });
     }
   }
   const unanswered = run ? calls.filter(({ result }) => !result) : [];

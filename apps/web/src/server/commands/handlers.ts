@@ -1,8 +1,28 @@
 import type { BuiltinName } from "@wheelhouse/commands";
+import { asideHandlers } from "../asides/handlers.ts";
+import { contextHandlers } from "../context/handlers.ts";
+import { exportHandlers } from "../export/handlers.ts";
+import { goalHandlers } from "../goals/handlers.ts";
+import { historyHandlers } from "../history/handlers.ts";
+import { planHandlers } from "../plans/handlers.ts";
+import { statusHandlers } from "../status/handlers.ts";
+import { todoHandlers } from "../todo/handlers.ts";
+import { workerHandlers } from "../workers/handlers.ts";
 import { conversationHandlers } from "./conversation-handlers.ts";
 import type { Handlers } from "./outcome.ts";
 
-export const handlers: Handlers = { ...conversationHandlers };
+export const handlers: Handlers = {
+  ...conversationHandlers,
+  ...statusHandlers,
+  ...contextHandlers,
+  ...asideHandlers,
+  ...todoHandlers,
+  ...planHandlers,
+  ...goalHandlers,
+  ...workerHandlers,
+  ...historyHandlers,
+  ...exportHandlers,
+};
 
 /** A built-in is offered once it has a handler. */
 export const offeredBuiltins = () => Object.keys(handlers) as BuiltinName[];

@@ -1,4 +1,5 @@
 import type { BuiltinArgs, BuiltinName } from "@wheelhouse/commands";
+import type { Draft } from "@wheelhouse/core/conversation/store";
 import type { InConversation } from "../access.ts";
 
 /** What became of a line, for whoever typed it. The page and the CLI each show it in their own way. */
@@ -9,6 +10,12 @@ export type Outcome =
   | { type: "done"; text: string }
   /** An answer for the caller alone. */
   | { type: "report"; title: string; markdown: string }
+  /** What a program printed, for the caller alone. */
+  | { type: "output"; title: string; label: string; text: string; exitCode: number }
+  /** A file to download from `path` on this server. */
+  | { type: "file"; name: string; path: string }
+  /** A goal or loop that has started, or is queued. */
+  | { type: "goal"; goalId: string }
   /** A page to go to, and what the CLI prints in its place. */
   | { type: "open"; path: string; text: string }
   /** The line was not understood, and nothing happened. */
@@ -18,6 +25,8 @@ export type CommandContext = InConversation & {
   /** The line as typed, and its idempotency key. */
   text: string;
   key: string;
+  /** Sends a prompt as the person's message, with the line's attachments and keywords, in one change with `before`. */
+  send(prompt: string, before?: (draft: Draft) => void): Promise<Outcome>;
 };
 
 export type Handlers = {

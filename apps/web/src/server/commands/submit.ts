@@ -2,7 +2,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { type BuiltinLine, expandLine, findKeywords, type Line, leastRole, parseLine } from "@wheelhouse/commands";
 import type { Attachment } from "@wheelhouse/core/conversation/entry";
 import { postMessage } from "@wheelhouse/core/conversation/post";
-import { changeConversation } from "@wheelhouse/core/conversation/store";
+import { changeConversation, type Draft } from "@wheelhouse/core/conversation/store";
 import { limits } from "@wheelhouse/core/limits";
 import { Refusal } from "@wheelhouse/core/refusal";
 import { named, requireRole } from "../access.ts";
@@ -10,7 +10,11 @@ import { catalogFor } from "./catalog.ts";
 import { handlers } from "./handlers.ts";
 import type { CommandContext, Outcome } from "./outcome.ts";
 
-export type Submission = CommandContext & { attachments: Attachment[]; asText: boolean; dismissed: string[] };
+export type Submission = Omit<CommandContext, "send"> & {
+  attachments: Attachment[];
+  asText: boolean;
+  dismissed: string[];
+};
 
 const noCommands = { entries: [] };
 const indexWaitMs = 20_000;
@@ -29,29 +33,37 @@ async function parse(submission: Submission) {
   }
 }
 
-async function send(submission: Submission, text: string, expansion?: string): Promise<Outcome> {
+type Sending = { text: string; expansion?: string; before?(draft: Draft): void };
+
+async function send(submission: Submission, { text, expansion, before }: Sending): Promise<Outcome> {
   const { conversationId, space, person, key, attachments, dismissed } = submission;
   if (!text.trim() && attachments.length === 0) throw new Refusal("The message is empty.");
   const keywords = findKeywords(text).filter((keyword) => !dismissed.includes(keyword));
-  await changeConversation(conversationId, (draft) =>
-    postMessage(draft, space, key, {
+  await changeConversation(conversationId, (draft) => {
+    before?.(draft);
+    return postMessage(draft, space, key, {
       author: named(person),
       text,
       expansion,
       attachments: attachments.length > 0 ? attachments : undefined,
       ultrathink: keywords.includes("ultrathink") || undefined,
-    }),
-  );
+      orchestrate: keywords.includes("orchestrate") || undefined,
+    });
+  });
   return { type: "sent" };
 }
+
+const takesAttachments = (line: Line) =>
+  line.type === "builtin" && ((line.name === "plan" && line.args.prompt) || (line.name === "vibe" && line.args.task));
 
 function runBuiltin<Name extends BuiltinLine["name"]>(submission: Submission, line: BuiltinLine<Name>) {
   const handler = handlers[line.name];
   if (!handler) throw new Refusal(`/${line.name} is not available on this server.`);
-  if (submission.attachments.length > 0) {
-    throw new Refusal(`/${line.name} takes no attachments. Remove them, or send them with a message.`);
-  }
-  return handler(submission, line.args);
+  const { text } = submission;
+  return handler(
+    { ...submission, send: (expansion, before) => send(submission, { text, expansion, before }) },
+    line.args,
+  );
 }
 
 /** Does what a line says. The composer and `wheelhouse send` both end here. */
@@ -66,7 +78,10 @@ export async function submitLine(submission: Submission): Promise<Outcome> {
     return { type: "error", message, suggestions, canSendAsText: code === "unknown-command" };
   }
   requireRole(submission.person, leastRole(line));
-  if (line.type === "message") return send(submission, line.text);
+  if (line.type === "message") return send(submission, line);
+  if (line.type === "builtin" && submission.attachments.length > 0 && !takesAttachments(line)) {
+    throw new Refusal(`/${line.name} takes no attachments. Remove them, or send them with a message.`);
+  }
   if (line.type === "builtin") return runBuiltin(submission, line);
-  return send(submission, submission.text, expandLine(line, catalog));
+  return send(submission, { text: submission.text, expansion: expandLine(line, catalog) });
 }

@@ -2,14 +2,13 @@ import { announce } from "@wheelhouse/core/events/changes";
 import { isMentionable } from "@wheelhouse/core/people/handles";
 import { inTurn, type Tx } from "@wheelhouse/core/people/team";
 import { Refusal } from "@wheelhouse/core/refusal";
-import { fileAndShellTools } from "@wheelhouse/core/tools/definitions";
+import { optionalTools as definitions } from "@wheelhouse/core/tools/toolset";
 import type { Agent } from "@wheelhouse/db";
 import { z } from "zod";
 import { longText } from "../text-input.ts";
 import { fullModelName, modelChoice } from "./settings.ts";
 
-/** The tools that an admin can switch off for an agent. */
-export const optionalTools = fileAndShellTools.map(({ name }) => name);
+export const optionalTools = definitions.map(({ name }) => name);
 
 export const agentInput = z.object({
   name: z

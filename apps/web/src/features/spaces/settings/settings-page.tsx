@@ -1,8 +1,13 @@
 import { useQuery } from "@tanstack/react-query";
 import { Loaded } from "../../../ui/states.tsx";
 import { useTRPC, wasRefused } from "../../api/client.tsx";
+import { QuickCommands } from "../../extensions/quick-commands.tsx";
+import { SkillsAndPlugins } from "../../extensions/skills-and-plugins.tsx";
+import { GoalSettings } from "../../goals/settings.tsx";
+import { McpServers } from "../../mcp/servers.tsx";
 import { Sections, type SettingsSection } from "../../settings/sections.tsx";
 import { Page } from "../../shell/page.tsx";
+import { WorkerSettings } from "../../workers/settings.tsx";
 import { Agents } from "./agents.tsx";
 import { Budget } from "./budget.tsx";
 import { General } from "./general.tsx";
@@ -17,6 +22,11 @@ const sections: SettingsSection<SpaceProps>[] = [
   { slug: "agents", title: "Agents", role: "viewer", Body: Agents },
   { slug: "repository", title: "Repository", role: "admin", Body: Repository },
   { slug: "sandbox", title: "Sandbox", role: "admin", Body: Sandbox },
+  { slug: "commands", title: "Quick commands", role: "admin", Body: QuickCommands },
+  { slug: "plugins", title: "Skills and plugins", role: "admin", Body: SkillsAndPlugins },
+  { slug: "mcp", title: "MCP servers", role: "admin", Body: McpServers },
+  { slug: "goals", title: "Goals", role: "admin", Body: GoalSettings },
+  { slug: "workers", title: "Workers", role: "admin", Body: WorkerSettings },
   { slug: "budget", title: "Budget", role: "viewer", Body: Budget },
 ];
 

@@ -1,14 +1,15 @@
 import { randomUUID } from "node:crypto";
-import { addPerson, password, tokenIn } from "./support/people.ts";
+import { addPerson, password, tokenIn } from "../support/people.ts";
 
-// Who may do what. A row is [the least role, its input, the status for those who may, if not a success].
+// Who may do what. Each feature has a file like this one.
+// A row is [the least role, its input, the status for those who may, if not a success].
 // An input is made afresh for each caller from the test's world: a private space with one person of each role in it.
 // A row whose input names that space, or a conversation in it, is closed to outsiders whatever their role.
 
-const none = () => undefined;
-const space = ({ spaceId }) => ({ spaceId });
-const conversation = ({ conversationId }) => ({ conversationId });
-const withMore = (base, more) => async (world) => ({ ...(await base(world)), ...more });
+export const none = () => undefined;
+export const space = ({ spaceId }) => ({ spaceId });
+export const conversation = ({ conversationId }) => ({ conversationId });
+export const withMore = (base, more) => async (world) => ({ ...(await base(world)), ...more });
 const provider = (world) => world.provider.input;
 const viewer = ({ people }) => ({ userId: people.viewer.id });
 const invitation = ({ owner }) => owner.invitation.create.mutate({ role: "viewer" });

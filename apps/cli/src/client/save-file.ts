@@ -1,0 +1,1 @@
+export const saveFile = async ({ name }: { name: string; path: string }, _out: string | undefined) => name;

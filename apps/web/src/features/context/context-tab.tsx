@@ -1,0 +1,1 @@
+export const ContextTab = (_props: { agentId: string }) => null;

@@ -1,0 +1,1 @@
+export const PinButton = (_props: { seq: number }) => null;

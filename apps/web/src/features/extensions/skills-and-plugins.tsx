@@ -1,0 +1,3 @@
+import type { SpaceProps } from "../spaces/settings/space.ts";
+
+export const SkillsAndPlugins = (_props: SpaceProps) => null;

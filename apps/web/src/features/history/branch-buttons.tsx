@@ -1,0 +1,3 @@
+import type { Row } from "../transcript/rows.ts";
+
+export const BranchButtons = (_props: { row: Row; seq: number }) => null;

@@ -1,0 +1,3 @@
+import type { ToolCall } from "@wheelhouse/core/models/types";
+
+export const PlanCard = (_props: { call: ToolCall }) => null;

@@ -1,0 +1,1 @@
+export const LinkButton = (_props: { seq: number }) => null;

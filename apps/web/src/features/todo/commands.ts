@@ -1,0 +1,3 @@
+import type { BrowserCommands } from "../composer/in-browser.ts";
+
+export const todoCommands: BrowserCommands = {};

@@ -1,0 +1,24 @@
+import clsx from "clsx";
+import { PinButton } from "../context/pin-button.tsx";
+import { useLive } from "../conversation/live.tsx";
+import { BranchButtons } from "../history/branch-buttons.tsx";
+import { LinkButton } from "../search/link-button.tsx";
+import type { Row } from "./rows.ts";
+
+/** What can be done with a stored entry. It shows on hover and focus, and always on a pinned one. */
+export function RowActions({ row, seq }: { row: Row; seq: number }) {
+  const pinned = useLive(({ state }) => state?.pins?.includes(seq));
+  return (
+    <div
+      className={clsx(
+        "absolute top-0 right-3 z-10 flex rounded-md border bg-raised empty:hidden sm:right-5",
+        !pinned &&
+          "not-group-focus-within/row:not-group-hover/row:pointer-events-none not-group-focus-within/row:not-group-hover/row:opacity-0",
+      )}
+    >
+      <PinButton seq={seq} />
+      <BranchButtons row={row} seq={seq} />
+      <LinkButton seq={seq} />
+    </div>
+  );
+}

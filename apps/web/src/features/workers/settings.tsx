@@ -1,0 +1,3 @@
+import type { SpaceProps } from "../spaces/settings/space.ts";
+
+export const WorkerSettings = (_props: SpaceProps) => null;

@@ -1,0 +1,1 @@
+export const WorkerTab = (_props: { workerId: string }) => null;

@@ -1,0 +1,3 @@
+import type { Handlers } from "../commands/outcome.ts";
+
+export const planHandlers: Handlers = {};

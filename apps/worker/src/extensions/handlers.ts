@@ -1,0 +1,3 @@
+import type { HostHandler } from "@wheelhouse/core/queues/host-requests";
+
+export const extensionHandlers: HostHandler[] = [];
