@@ -42,7 +42,7 @@ export const headerSchema = z.discriminatedUnion("type", [
 
 export type Manifest = z.infer<typeof manifestSchema>;
 export type Header = z.infer<typeof headerSchema>;
-export type Body = Iterable<Buffer> | AsyncIterable<Buffer>;
+type Body = Iterable<Buffer> | AsyncIterable<Buffer>;
 export type Write = (header: Manifest | Header, body?: Body) => Promise<void>;
 
 /** All that a backup takes from the top of a data folder. */
