@@ -135,15 +135,15 @@ export async function startMockModel() {
     },
     /** Variables that make this wire the default model's. Several can be merged: the last one's model is the default. */
     env(wire: WireName = "anthropic"): Record<string, string> {
-      const provider = {
+      const variables: Record<WireName, Record<string, string>> = {
         anthropic: { ANTHROPIC_API_KEY: mock.key, ANTHROPIC_BASE_URL: url },
         responses: { OPENAI_API_KEY: mock.key, OPENAI_BASE_URL: `${url}/v1`, WHEELHOUSE_OPENAI_API: "responses" },
         gemini: { GOOGLE_GENERATIVE_AI_API_KEY: mock.key, GOOGLE_GENERATIVE_AI_BASE_URL: url },
         chat: { WHEELHOUSE_MODEL_KEY: mock.key, WHEELHOUSE_MODEL_URL: `${url}/v1` },
-      }[wire];
+      };
       return {
         WHEELHOUSE_MODEL_URL: "",
-        ...provider,
+        ...variables[wire],
         WHEELHOUSE_MODEL: models[wire],
         WHEELHOUSE_MODEL_WINDOW: String(mock.window),
       };

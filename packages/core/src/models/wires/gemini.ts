@@ -1,4 +1,5 @@
 import { createGoogleGenerativeAI } from "@ai-sdk/google";
+import type { LanguageModelV3Message } from "@ai-sdk/provider";
 import { largestBudget, plainOptions, type Wire, type WireCall } from "./wire.ts";
 
 function thinkingConfig({ id, ultrathink, maxOutputTokens }: WireCall) {
@@ -10,7 +11,22 @@ function thinkingConfig({ id, ultrathink, maxOutputTokens }: WireCall) {
   return { includeThoughts: true, thinkingBudget: Math.min(most, largestBudget(maxOutputTokens)) };
 }
 
+/** The results of parallel calls must share one turn, and the SDK makes a turn of each message. */
+function withResultsJoined(messages: LanguageModelV3Message[]): LanguageModelV3Message[] {
+  const joined: LanguageModelV3Message[] = [];
+  for (const message of messages) {
+    const last = joined.at(-1);
+    if (message.role === "tool" && last?.role === "tool") {
+      joined[joined.length - 1] = { role: "tool", content: [...last.content, ...message.content] };
+    } else joined.push(message);
+  }
+  return joined;
+}
+
 export const wire: Wire = {
   open: ({ id }, settings) => createGoogleGenerativeAI(settings)(id),
-  options: (call) => ({ ...plainOptions(call), providerOptions: { google: { thinkingConfig: thinkingConfig(call) } } }),
+  options: (call) => ({
+    ...plainOptions({ ...call, messages: withResultsJoined(call.messages) }),
+    providerOptions: { google: { thinkingConfig: thinkingConfig(call) } },
+  }),
 };

@@ -1,0 +1,284 @@
+import { db } from "@wheelhouse/db";
+import { extendsRequest, startMockModel } from "@wheelhouse/testing/mock-model";
+import sharp from "sharp";
+import { afterAll, beforeEach, describe, expect, test, vi } from "vitest";
+import { saveBlob } from "../blobs/store.ts";
+import { announce } from "../events/changes.ts";
+import { callModel } from "./call.ts";
+import { defaultModelName, findModel } from "./catalogue.ts";
+import { replyMessage } from "./reply-message.ts";
+
+const mock = await startMockModel();
+afterAll(() => mock.stop());
+const { id: spaceId } = await db.space.create({ data: { name: "Shop", host: "here" } });
+const red = await sharp({ create: { width: 4, height: 4, channels: 3, background: "red" } })
+  .png()
+  .toBuffer();
+
+const wires = ["anthropic", "chat", "responses", "gemini"];
+const inputSchema = { type: "object", properties: { path: { type: "string" } }, additionalProperties: false };
+const tools = [{ type: "function", name: "read", description: "Reads", inputSchema }];
+const user = (text) => ({ role: "user", content: [{ type: "text", text }] });
+const reading = (...paths) => paths.map((path) => ({ tool: "read", input: { path } }));
+const callsOf = ({ parts }) => parts.filter((part) => part.type === "tool-call");
+
+const step = (result, { keepReasoning = true, output = { type: "text", value: "contents" } } = {}) => [
+  replyMessage(result.parts, { keepReasoning }),
+  ...callsOf(result).map(({ id, tool }) => ({
+    role: "tool",
+    content: [{ type: "tool-result", toolCallId: id, toolName: tool, output }],
+  })),
+];
+
+async function use(wire, more = {}) {
+  vi.unstubAllEnvs();
+  for (const [name, value] of Object.entries({ ...mock.env(wire), ...more })) vi.stubEnv(name, value);
+  await announce({ topic: "models" });
+}
+
+async function call(messages = [user("[Ada]: Hello")], { ultrathink, ...options } = {}) {
+  const request = { system: "Be brief.", messages, tools, ultrathink };
+  return callModel(await findModel(await defaultModelName()), request, {
+    spaceId,
+    cacheKey: "c1",
+    maxOutputTokens: 8000,
+    ...options,
+  });
+}
+
+beforeEach(() => mock.reset());
+
+describe.each(wires)("on the %s wire", (wire) => {
+  beforeEach(() => use(wire));
+
+  test("a reply streams, with its usage", async () => {
+    mock.respond(() => ({
+      reasoning: "Let me see.",
+      text: "Hello there, Ada.",
+      usage: { input: 100, cacheRead: 60, output: 7 },
+    }));
+    const streamed = { text: "", reasoning: "" };
+    const result = await call(undefined, { onDelta: ({ type, text }) => (streamed[type] += text) });
+    expect(streamed).toEqual({ text: "Hello there, Ada.", reasoning: "Let me see." });
+    expect(result).toMatchObject({
+      finish: "complete",
+      usage: { input: 100, cacheRead: 60, cacheWrite: 0, output: 7 },
+    });
+    expect(result.parts).toMatchObject([{ text: "Let me see." }, { text: "Hello there, Ada." }]);
+    expect(mock.requests[0]).toMatchObject({
+      wire,
+      system: "Be brief.",
+      lastUserText: "[Ada]: Hello",
+      maxOutputTokens: 8000,
+    });
+  });
+
+  test("a tool loop is accepted, only grows, and has ids of its own", async () => {
+    mock.respond(() => ({ reasoning: "Two files.", text: "Reading.", calls: reading("a", "b") }));
+    const messages = [user("[Ada]: Read")];
+    for (let count = 0; count < 4; count++) messages.push(...step(await call(messages)));
+    const before = structuredClone(messages);
+    await call(messages);
+    await call([...messages, user("[Ada]: And more")]);
+    expect(mock.rejections).toEqual([]);
+    expect(messages).toEqual(before);
+    const last = mock.requests[4];
+    expect(last.toolResults.map((result) => result.callId)).toEqual(
+      Array(8).fill(expect.stringMatching(/^[a-zA-Z0-9]{9}$/)),
+    );
+    if (wire === "anthropic" || wire === "responses") expect(last.messages[1].reasoning).toEqual(["Two files."]);
+    for (let at = 1; at < 6; at++) expect(extendsRequest(mock.requests[at - 1], mock.requests[at])).toBe(true);
+    expect(extendsRequest(last, mock.requests[0])).toBe(false);
+  });
+
+  test("P18: it takes over a tool loop from every other provider", async () => {
+    mock.respond(() => ({ reasoning: "Hm.", calls: reading("a") }));
+    const messages = [user("[Ada]: Read")];
+    for (const other of [...wires.filter((each) => each !== wire), wire]) {
+      await use(other);
+      messages.push(...step(await call(messages), { keepReasoning: false }));
+    }
+    expect(mock.rejections).toEqual([]);
+    expect(mock.requests.at(-1).toolResults).toHaveLength(3);
+  });
+
+  test("images arrive from people and from tools, and a corrupt one is told apart", async () => {
+    const image = { data: await saveBlob(spaceId, red), mediaType: "image/png" };
+    const shown = (data) => ({ role: "user", content: [{ type: "file", ...image, data }] });
+    mock.respond(() => ({ calls: reading("a.png", "b.png") }));
+    const output = {
+      type: "content",
+      value: [
+        { type: "text", text: "a.png" },
+        { type: "image-data", ...image },
+      ],
+    };
+    await call([shown(image.data), ...step(await call(), { output })]);
+    expect(mock.requests[1].messages.map((each) => each.images)).toEqual(
+      [[red], [], [red], [red]].map((list) => list.map((each) => each.toString("base64"))),
+    );
+    expect(await call([shown(await saveBlob(spaceId, "not a picture"))])).toMatchObject({
+      failure: { kind: "image" },
+      unbilled: true,
+    });
+    expect(await call([shown("gone")])).toMatchObject({ finish: "complete" });
+  });
+
+  test.each([
+    [
+      { status: 429, retryAfter: 2 },
+      { kind: "transient", retryAfterMs: 2000 },
+    ],
+    [{ status: 529 }, { kind: "transient" }],
+    [{ kind: "quota" }, { kind: "fatal" }],
+    [{ status: 429, kind: "quota" }, { kind: "fatal" }],
+    [{ kind: "overflow" }, { kind: "overflow" }],
+    [{ kind: "auth" }, { kind: "fatal" }],
+    [{ kind: "overloaded", inStream: true }, { kind: "transient" }],
+    [{ kind: "overflow", inStream: true }, { kind: "overflow" }],
+  ])("P20: %j fails once, for free, as %j", async (error, failure) => {
+    mock.respond(() => ({ error }));
+    expect(await call()).toMatchObject({ finish: "failed", failure, unbilled: true });
+    expect(mock.requests).toHaveLength(1);
+  });
+
+  test.each([{ drop: true }, { drop: "cleanly" }, { error: { kind: "server", inStream: true } }])(
+    "a reply cut by %j keeps its text, is billed and may be retried",
+    async (cut) => {
+      mock.respond(() => ({ text: "Half a thought", ...cut }));
+      const result = await call();
+      expect(result).toMatchObject({ failure: { kind: "transient" }, parts: [{ text: "Half a thought" }] });
+      expect([result.unbilled, result.usage]).toEqual([undefined, undefined]);
+    },
+  );
+
+  test("a stop ends a stream that the provider holds open, and keeps what came", async () => {
+    mock.respond(() => ({ text: "First second", hold: new Promise(() => {}) }));
+    const stop = new AbortController();
+    const result = await call(undefined, { signal: stop.signal, onDelta: () => stop.abort() });
+    expect(result).toMatchObject({ finish: "aborted", parts: [{ text: "First " }] });
+    expect(await call(undefined, { signal: stop.signal })).toEqual({ finish: "aborted", parts: [], unbilled: true });
+  });
+
+  test("a reply at the output limit says so", async () => {
+    mock.respond(() => ({ text: "And then", truncated: true }));
+    expect((await call()).finish).toBe("length");
+  });
+});
+
+test("a stalled stream times out", async () => {
+  await use("anthropic");
+  mock.respond(() => ({ text: "First second", hold: new Promise(() => {}) }));
+  expect(await call(undefined, { stallMs: 100 })).toMatchObject({ failure: { kind: "transient" } });
+});
+
+test("a wrong key is not repeated in the failure", async () => {
+  await use("chat", { WHEELHOUSE_MODEL_KEY: "wrong-secret-123" });
+  expect((await call()).failure).toEqual({ kind: "fatal", message: expect.stringContaining("provided: [key]") });
+});
+
+test("a server that is down costs nothing", async () => {
+  const gone = await startMockModel();
+  await gone.stop();
+  await use("chat", gone.env("chat"));
+  expect(await call()).toMatchObject({
+    unbilled: true,
+    failure: { kind: "transient", message: expect.stringContaining("Could not reach") },
+  });
+});
+
+test.each(["anthropic", "chat", "responses"])(
+  "broken tool input on %s is kept, and goes back as an object",
+  async (wire) => {
+    await use(wire);
+    mock.respond(() => ({ calls: [{ tool: "read", input: '{"path": ' }] }));
+    const result = await call();
+    expect(callsOf(result)[0].input).toBe('{"path": ');
+    expect((await call([user("Go"), ...step(result)])).finish).toBe("complete");
+  },
+);
+
+test.each([
+  ["anthropic", "claude-opus-5-5", '"effort":"max"'],
+  ["anthropic", "claude-haiku-4-5", '"budget_tokens":6000'],
+  ["anthropic", "claude-3-5-haiku-latest", null],
+  ["responses", "gpt-5", '"effort":"high"'],
+  ["responses", "gpt-5.2", '"effort":"xhigh"'],
+  ["responses", "gpt-6-sol", '"effort":"max"'],
+  ["responses", "gpt-4.1", null],
+  ["chat", "gpt-5.2", '"reasoning_effort":"xhigh"'],
+  ["chat", "gpt-4.1", null],
+  ["chat", "qwen3", '"reasoning_effort":"high"'],
+  ["gemini", "gemini-2.5-pro", '"thinkingBudget":6000'],
+  ["gemini", "gemini-3.8-flash", '"thinkingLevel":"high"'],
+  ["gemini", "gemini-2.0-flash", null],
+])("ultrathink on %s asks %s for %s, within the output limit", async (wire, model, setting) => {
+  await use(wire, { WHEELHOUSE_MODEL: model });
+  await call(undefined, { ultrathink: true });
+  expect(mock.rejections).toEqual([]);
+  const [{ raw, maxOutputTokens }] = mock.requests;
+  if (setting) expect(raw).toContain(setting);
+  else expect(raw).not.toMatch(/effort|thinking/);
+  expect(maxOutputTokens).toBeLessThanOrEqual(8000);
+});
+
+test("a server that refuses an effort is not sent one again", async () => {
+  await use("chat", { WHEELHOUSE_MODEL: "llama3" });
+  mock.respond(({ body }) =>
+    body.reasoning_effort ? { error: { status: 400, message: '"llama3" does not support thinking' } } : { text: "Hi" },
+  );
+  expect((await call(undefined, { ultrathink: true })).failure).toMatchObject({ kind: "transient", retryAfterMs: 0 });
+  expect((await call(undefined, { ultrathink: true })).finish).toBe("complete");
+});
+
+test("a model with a thinking budget goes on with a loop that began without thinking", async () => {
+  await use("anthropic", { WHEELHOUSE_MODEL: "claude-haiku-4-5" });
+  mock.respond(() => ({ calls: reading("a") }));
+  expect((await call([user("Go"), ...step(await call())])).finish).toBe("complete");
+});
+
+test("the previous request's cache entry is still marked after a step of thirty calls", async () => {
+  await use("anthropic");
+  mock.respond(() => ({ calls: reading(...Array(30).keys()) }));
+  await call([user("[Ada]: Hello"), ...step(await call())]);
+  const { system, messages } = mock.requests[1].body;
+  for (const blocks of [system, messages[0].content, messages[2].content])
+    expect(blocks.at(-1)).toHaveProperty("cache_control");
+});
+
+test("OpenAI stores nothing, and at another address is spoken to in chat completions", async () => {
+  await use("responses");
+  await call();
+  await use("responses", { WHEELHOUSE_OPENAI_API: "" });
+  await call();
+  expect(mock.requests).toMatchObject([
+    { wire: "responses", body: { store: false, prompt_cache_key: "c1", include: ["reasoning.encrypted_content"] } },
+    { wire: "chat", body: { prompt_cache_key: "c1" } },
+  ]);
+});
+
+describe.each(wires)("the mock's %s wire refuses", (wire) => {
+  test("a call with no result, a result with no call, a repeated id and too long a request", async () => {
+    await use(wire);
+    mock.respond(() => ({ calls: reading("a") }));
+    const [reply, result] = step(await call());
+    const go = user("Go");
+    for (const history of [
+      [go, reply, go],
+      [go, result],
+      [go, reply, result, reply, result],
+      [user("x".repeat(900_000))],
+    ])
+      await call(history);
+    expect(mock.rejections.map(({ kind }) => kind)).toEqual(["invalid", "invalid", "invalid", "overflow"]);
+  });
+
+  if (wire === "chat") return;
+  test("another model's reasoning", async () => {
+    await use(wire);
+    mock.respond(() => ({ reasoning: "Mine.", calls: reading("a") }));
+    const history = [user("Go"), ...step(await call())];
+    await use(wire, { WHEELHOUSE_MODEL: `${mock.models[wire]}-other` });
+    expect((await call(history)).failure.message).toMatch(/signature|encrypted/);
+  });
+});

@@ -1,0 +1,106 @@
+import { db } from "@wheelhouse/db";
+import { startMockModel } from "@wheelhouse/testing/mock-model";
+import { afterAll, beforeEach, expect, test, vi } from "vitest";
+import { announce } from "../events/changes.ts";
+import { defaultModelName, demoModelName, findModel, listModels } from "./catalogue.ts";
+import {
+  discoverModels,
+  listProviders,
+  providerInput,
+  removeProvider,
+  saveProvider,
+  setDefaultModel,
+  testProvider,
+} from "./providers.ts";
+
+const mock = await startMockModel();
+afterAll(() => mock.stop());
+
+const form = (kind, more) => providerInput.parse({ id: kind, kind, baseUrl: mock.url, key: mock.key, ...more });
+
+async function setVariables(variables) {
+  for (const [name, value] of Object.entries(variables)) vi.stubEnv(name, value);
+  await announce({ topic: "models" });
+}
+
+beforeEach(async () => {
+  vi.unstubAllEnvs();
+  mock.reset();
+  await Promise.all([db.provider.deleteMany(), db.setting.deleteMany(), db.modelCall.deleteMany()]);
+  await announce({ topic: "models" });
+});
+
+test("with nothing set up, only the demo model is found, and it is never the default", async () => {
+  expect(await defaultModelName()).toBeNull();
+  expect(await findModel(demoModelName)).toMatchObject({ scripted: true, priced: true });
+  await expect(findModel("gpt-5")).rejects.toThrow("No provider is set up");
+  await expect(setDefaultModel(demoModelName)).rejects.toThrow("real model");
+});
+
+test.each([
+  ["anthropic", ["claude-sonnet-4-6"]],
+  ["openai", ["gpt-4.1", "gpt-5.2"]],
+  ["google", ["gemini-3-flash-preview"]],
+  ["ollama", ["gpt-4.1", "gpt-5.2"]],
+])("%s lists its models, and a test call is recorded", async (kind, ids) => {
+  const models = await discoverModels(form(kind));
+  expect(models.map(({ id }) => id)).toEqual(ids);
+  await testProvider(form(kind, { models }), "ada");
+  expect(await db.modelCall.findMany()).toMatchObject([
+    { purpose: "test", userId: "ada", settled: true, outputTokens: 1 },
+  ]);
+  await expect(discoverModels(form(kind, { key: "wrong-key" }))).rejects.toThrow("refused the key");
+  await expect(testProvider(form(kind, { key: "wrong-key", models }), "ada")).rejects.toThrow("refused the key");
+});
+
+test("each maker's current models have a published price", async () => {
+  for (const kind of ["anthropic", "openai", "google"]) await saveProvider(form(kind));
+  const models = await listModels();
+  expect(models).toHaveLength(8);
+  expect(models.filter((model) => !model.priced)).toEqual([]);
+});
+
+test("a stored key is hidden, kept on saving, and never sent to a new address", async () => {
+  await saveProvider(form("anthropic"));
+  await saveProvider(form("anthropic", { key: "", baseUrl: `${mock.url}/v1/` }));
+  expect(JSON.stringify([await listProviders(), await db.provider.findMany()])).not.toContain(mock.key);
+  await testProvider(form("anthropic", { key: "" }), "ada");
+  const moved = form("anthropic", { key: "", baseUrl: `${mock.url}/elsewhere` });
+  for (const act of [saveProvider, discoverModels, testProvider])
+    await expect(act(moved, "ada")).rejects.toThrow("Enter the key again");
+});
+
+test("names resolve in full, bare where that is clear, and unlisted", async () => {
+  await saveProvider(form("anthropic"));
+  await saveProvider(form("ollama", { models: [{ id: "qwen3" }, { id: "anthropic/tuned" }] }));
+  await saveProvider(form("compatible", { models: [{ id: "qwen3", window: 8000, price: { input: 1, output: 2 } }] }));
+  expect((await findModel("claude-sonnet-4-5")).name).toBe("anthropic/claude-sonnet-4-5");
+  expect((await findModel("anthropic/tuned")).name).toBe("ollama/anthropic/tuned");
+  expect(await findModel("anthropic/claude-next")).toMatchObject({ priced: false });
+  expect(await findModel("ollama/qwen3")).toMatchObject({ priced: false });
+  expect(await findModel("compatible/qwen3")).toMatchObject({ priced: true, window: 8000, maxOutput: 2000 });
+  await expect(findModel("qwen3")).rejects.toThrow("ollama/qwen3, compatible/qwen3");
+  await expect(findModel("sonet")).rejects.toThrow("anthropic/claude-sonnet-5-5");
+});
+
+test("the default follows the admin's choice, and survives its provider's removal", async () => {
+  await saveProvider(form("anthropic"));
+  await saveProvider(form("openai"));
+  await setDefaultModel("gpt-6-luna");
+  expect(await defaultModelName()).toBe("openai/gpt-6-luna");
+  await removeProvider("openai");
+  expect(await defaultModelName()).toBe("anthropic/claude-sonnet-5-5");
+});
+
+test("the environment's providers and default cannot be changed from the page", async () => {
+  await setVariables({ ...mock.env("anthropic"), ...mock.env("gemini") });
+  expect(await defaultModelName()).toBe("google/gemini-3-flash-preview");
+  await expect(removeProvider("google")).rejects.toThrow("environment");
+  await expect(setDefaultModel("claude-opus-5-5")).rejects.toThrow("WHEELHOUSE_MODEL");
+  await setVariables({ ...mock.env("chat"), WHEELHOUSE_MODEL: "org/local", WHEELHOUSE_MODEL_WINDOW: "16000" });
+  expect(await findModel(await defaultModelName())).toMatchObject({
+    name: "custom/org/local",
+    window: 16_000,
+    priced: false,
+  });
+});

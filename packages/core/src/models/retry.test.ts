@@ -1,0 +1,16 @@
+import { expect, test } from "vitest";
+import { retryDelay } from "./retry.ts";
+
+test("P20: waits double and end, the provider's own wait wins, and a spent quota is not retried", () => {
+  expect([1, 2, 3, 4, 5, 6].map((count) => retryDelay({ kind: "transient" }, count))).toEqual([
+    1000,
+    2000,
+    4000,
+    8000,
+    16_000,
+    null,
+  ]);
+  expect(retryDelay({ kind: "transient", retryAfterMs: 2000 }, 1)).toBe(2000);
+  expect(retryDelay({ kind: "transient", retryAfterMs: 86_400_000 }, 1)).toBeNull();
+  expect(retryDelay({ kind: "fatal" }, 1)).toBeNull();
+});
