@@ -73,7 +73,7 @@ test("/stop ends a shell command, and the calls after it are answered without be
     { text: expect.stringContaining("Not run") },
   ]);
   expect(existsSync(join(conversation.checkout, "late"))).toBe(false);
-  expect((await conversation.cli("Go on")).stdout).toBe("Fine.");
+  expect(await conversation.cli("Go on")).toMatchObject({ stderr: "", stdout: "Fine." });
 });
 
 test("a bad tool call gets an error to act on, and a model that repeats itself meets the ceiling", async () => {
