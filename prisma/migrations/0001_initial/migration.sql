@@ -175,6 +175,7 @@ CREATE TABLE "Entry" (
   "body" TEXT NOT NULL,
   "key" TEXT,
   "label" TEXT,
+  "filesAfter" TEXT,
   "createdAt" TIMESTAMPTZ(3) NOT NULL DEFAULT CURRENT_TIMESTAMP,
   CONSTRAINT "Entry_pkey" PRIMARY KEY ("conversationId", "seq")
 );

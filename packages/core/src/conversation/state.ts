@@ -56,6 +56,8 @@ export type ConversationState = {
   assignment?: Assignment;
   /** The entries that compaction and shake keep word for word. */
   pins?: number[];
+  /** Who last moved the conversation to another branch, and the entry that was then its head. */
+  switched?: { by: Named; at: number; seq: number };
   checkout: CheckoutState;
   /** The hash of the checkout's indexed command files, skills and context files. */
   index?: string;
