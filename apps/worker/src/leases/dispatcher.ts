@@ -44,7 +44,14 @@ export function startDispatcher(serve: (lease: Lease) => Promise<void>) {
     for (const { id, due } of rows) if (due && !busy.has(id)) await runsQueue.add(host, { conversationId: id });
   }
 
-  const tick = () => reconcile().catch((err) => log.warn({ err }, "Could not look for due work"));
+  let isReconciling = false;
+  async function tick() {
+    if (isReconciling) return;
+    isReconciling = true;
+    await reconcile().catch((err) => log.warn({ err }, "Could not look for due work"));
+    isReconciling = false;
+  }
+
   const worker = runsQueue.work(host, slots, attend);
   const timer = setInterval(tick, reconcileMs);
   void tick();

@@ -1,15 +1,11 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import { sql } from "@wheelhouse/db";
-import pg from "pg";
 import { log, logFailure } from "../log.ts";
 
-/** NOTIFY takes 8,000 bytes, and a UTF-16 unit needs at most three. */
-const frameUnits = 2600;
-const framePattern = new RegExp(`[^]{1,${frameUnits}}[\\udc00-\\udfff]?`, "g");
+const loadTransport = async () =>
+  (await (process.env.REDIS_URL ? import("./redis-transport.ts") : import("./postgres-transport.ts"))).transport;
+let transport: Awaited<ReturnType<typeof loadTransport>> | undefined;
 
-type Receiver = (messages: unknown[]) => void;
-
-const receivers = new Map<string, Receiver>();
+const receivers = new Map<string, (messages: unknown[]) => void>();
 const gapListeners = new Set<() => void>();
 
 /**
@@ -18,18 +14,15 @@ const gapListeners = new Set<() => void>();
  */
 export function defineChannel<Message>(name: string) {
   const listeners = new Set<(message: Message) => void>();
-  let waiting: Message[] = [];
+  const waiting: Message[] = [];
   let nextFlush: Promise<void> | undefined;
   let lastFlush = Promise.resolve();
 
   async function flush() {
-    const batch = waiting;
-    waiting = [];
     nextFlush = undefined;
-    const pieces = JSON.stringify(batch).match(framePattern) ?? [];
-    // Frames count down to 0. One statement delivers them together, and the count keeps Postgres from merging twins.
-    const frames = pieces.map((piece, index) => `${pieces.length - 1 - index}:${piece}`);
-    await sql("SELECT pg_notify($1, frame) FROM unnest($2::text[]) frame", [name, frames]);
+    const text = JSON.stringify(waiting.splice(0));
+    transport ??= await loadTransport();
+    await transport.send(name, text);
   }
 
   return {
@@ -57,36 +50,26 @@ export const onGap = (listener: () => void): void => void gapListeners.add(liste
 let connected = false;
 export const isBusConnected = (): boolean => connected;
 
-async function connect(): Promise<pg.Client> {
-  const client = new pg.Client({ connectionString: process.env.DATABASE_URL, keepAlive: true });
-  let text = "";
-  client.on("error", (err) => log.warn({ err }, "Lost the database's events"));
-  client.on("notification", ({ channel, payload = "" }) => {
-    text += payload.slice(payload.indexOf(":") + 1);
-    if (!payload.startsWith("0:")) return;
-    const whole = text;
-    text = "";
-    try {
-      receivers.get(channel)?.(JSON.parse(whole));
-    } catch (err) {
-      log.error({ err }, `Could not deliver on ${channel}`);
-    }
-  });
-  await client.connect();
-  for (const name of receivers.keys()) await client.query(`LISTEN ${client.escapeIdentifier(name)}`);
-  return client;
+function deliver(channel: string, text: string) {
+  try {
+    receivers.get(channel)?.(JSON.parse(text));
+  } catch (err) {
+    log.error({ err }, `Could not deliver on ${channel}`);
+  }
+}
+
+async function reconnect() {
+  connected = false;
+  while (!connected) {
+    await sleep(500);
+    await startBus().catch(() => {});
+  }
 }
 
 /** Starts receiving, and reconnects for as long as the process lives. */
 export async function startBus(): Promise<void> {
-  const client = await connect();
+  transport ??= await loadTransport();
+  await transport.receive({ channels: [...receivers.keys()], deliver, lost: reconnect });
   connected = true;
   for (const listener of gapListeners) listener();
-  client.once("end", async () => {
-    connected = false;
-    while (!connected)
-      await sleep(500)
-        .then(startBus)
-        .catch(() => {});
-  });
 }

@@ -3,6 +3,7 @@ import { log } from "../log.ts";
 import { messageOf, Refusal } from "../refusal.ts";
 import { type Route, routeOf } from "./catalogue.ts";
 import type { Connection, WireName } from "./connections.ts";
+import { tapDeltas } from "./delta-tap.ts";
 import { failureOf } from "./failure.ts";
 import { type Exchange, providerFetch, watchExchange } from "./http.ts";
 import { withImages } from "./images.ts";
@@ -83,12 +84,13 @@ export async function callRoute(route: Route, request: ModelRequest, options: Ca
       wires[route.connection.wire](),
       withImages(spaceId, request.messages),
     ]);
+    exchange.openTap = (pass) => tapDeltas(wire.readPieces, (delta) => ending.signal.aborted || onDelta?.(delta), pass);
     const client = clientFor(wire, route);
     const call = { ...route, ...request, messages, cacheKey, maxOutputTokens };
     try {
       signal?.throwIfAborted();
       const { stream } = await client.doStream({ ...wire.options(call), abortSignal: ending.signal });
-      await readReply(stream, progress, onDelta);
+      await readReply(stream, progress);
     } catch (error) {
       progress.error ??= error;
       end();

@@ -1,7 +1,14 @@
 import { Agent, type Dispatcher, EnvHttpProxyAgent } from "undici";
+import type { Tap } from "./delta-tap.ts";
 
 /** What became of one request, which decides whether it is billed. */
-export type Exchange = { stallMs: number; sent?: true; status?: number; lost?: Error };
+export type Exchange = {
+  stallMs: number;
+  sent?: true;
+  status?: number;
+  lost?: Error /** Sees a streamed answer before the SDK does. */;
+  openTap?(pass: Tap["write"]): Tap;
+};
 
 const exchanges = new WeakMap<AbortSignal, Exchange>();
 
@@ -32,9 +39,18 @@ export const providerFetch: typeof fetch = (input, init = {}) =>
     let request: Dispatcher.DispatchController | undefined;
     let sink: ReadableStreamDefaultController<Uint8Array> | undefined;
 
-    function cancel(reason: Error) {
-      sink?.error(reason);
+    const pass = (bytes: Uint8Array) => sink?.enqueue(bytes);
+    let tap: Tap | undefined;
+
+    // Erroring the stream would throw away what arrived and is not read yet. It ends short of its finish event.
+    function endBody() {
+      tap?.flush();
+      sink?.close();
       sink = undefined;
+    }
+
+    function cancel(reason: Error) {
+      endBody();
       request?.abort(reason);
       reject(reason);
     }
@@ -63,22 +79,24 @@ export const providerFetch: typeof fetch = (input, init = {}) =>
             start(controller) {
               sink = controller;
             },
-            cancel: () => cancel(new Error("The answer is no longer wanted")),
+            cancel() {
+              sink = undefined;
+              cancel(new Error("The answer is no longer wanted"));
+            },
           });
+          if (status < 300) tap = exchange.openTap?.(pass);
           const pairs = Object.entries(headers).map(([name, value]): [string, string] => [name, String(value)]);
           resolve(new Response(body, { status, headers: pairs }));
         },
-        onResponseData: (_, chunk) => sink?.enqueue(chunk),
+        onResponseData: (_, chunk) => (tap ? tap.write(chunk) : pass(chunk)),
         onResponseEnd() {
           request = undefined;
-          sink?.close();
+          endBody();
         },
         onResponseError(_, error) {
           request = undefined;
-          // Erroring the stream would throw away what arrived and is not read yet. It ends short of its finish event.
           if (sink) exchange.lost = error;
-          sink?.close();
-          sink = undefined;
+          endBody();
           reject(error);
         },
       },

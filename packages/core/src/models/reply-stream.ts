@@ -41,11 +41,7 @@ function annotate(part: ReplyPart, metadata: SharedV3ProviderMetadata | undefine
 }
 
 /** Reads a stream into `progress`, which keeps what arrived if the stream fails. */
-export async function readReply(
-  stream: ReadableStream<LanguageModelV3StreamPart>,
-  progress: Progress,
-  onDelta?: (delta: Delta) => void,
-): Promise<void> {
+export async function readReply(stream: ReadableStream<LanguageModelV3StreamPart>, progress: Progress): Promise<void> {
   const open = { text: new Map<string, Delta>(), reasoning: new Map<string, Delta>() };
   const start = (type: Delta["type"], id: string) => {
     const part = { type, text: "" };
@@ -69,9 +65,7 @@ export async function readReply(
       case "reasoning-end": {
         const part = open[type].get(event.id) ?? start(type, event.id);
         annotate(part, event.providerMetadata);
-        if (!("delta" in event && event.delta)) break;
-        part.text += event.delta;
-        onDelta?.({ type, text: event.delta });
+        if ("delta" in event) part.text += event.delta;
         break;
       }
       case "tool-input-start":

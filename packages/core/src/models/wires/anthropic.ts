@@ -1,5 +1,6 @@
 import { createAnthropic } from "@ai-sdk/anthropic";
 import type { LanguageModelV3Message } from "@ai-sdk/provider";
+import { anthropicPieces } from "./pieces.ts";
 import { largestBudget, plainOptions, type Wire, type WireCall } from "./wire.ts";
 
 const cached = { anthropic: { cacheControl: { type: "ephemeral" } } };
@@ -44,6 +45,7 @@ function thinking({ id, messages, ultrathink, maxOutputTokens }: WireCall) {
 }
 
 export const wire: Wire = {
+  readPieces: anthropicPieces,
   open: ({ id }, settings) => createAnthropic(settings)(id),
   options(call) {
     const plain = plainOptions(call);

@@ -2,6 +2,7 @@ import { createOpenAICompatible } from "@ai-sdk/openai-compatible";
 import type { LanguageModelV3FilePart, LanguageModelV3Message, LanguageModelV3TextPart } from "@ai-sdk/provider";
 import { gptVersion, isOpenAiReasoner, makerOf } from "../facts.ts";
 import { highestEffort } from "./openai-effort.ts";
+import { chatPieces } from "./pieces.ts";
 import { plainOptions, retryAtOnce, type Wire, type WireCall } from "./wire.ts";
 
 /** A tool message holds only text here, so a step's images follow its last result in a user message. */
@@ -46,6 +47,7 @@ function effortFor(call: WireCall): string | undefined {
 const needsReasoningBack = (id: string) => /^(deepseek|kimi)-/.test(id);
 
 export const wire: Wire = {
+  readPieces: chatPieces,
   open: ({ id }, settings) =>
     createOpenAICompatible({
       ...settings,

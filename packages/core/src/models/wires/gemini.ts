@@ -1,5 +1,6 @@
 import { createGoogleGenerativeAI } from "@ai-sdk/google";
 import type { LanguageModelV3Message } from "@ai-sdk/provider";
+import { geminiPieces } from "./pieces.ts";
 import { largestBudget, plainOptions, type Wire, type WireCall } from "./wire.ts";
 
 function thinkingConfig({ id, ultrathink, maxOutputTokens }: WireCall) {
@@ -24,6 +25,7 @@ function withResultsJoined(messages: LanguageModelV3Message[]): LanguageModelV3M
 }
 
 export const wire: Wire = {
+  readPieces: geminiPieces,
   open: ({ id }, settings) => createGoogleGenerativeAI(settings)(id),
   options: (call) => ({
     ...plainOptions({ ...call, messages: withResultsJoined(call.messages) }),

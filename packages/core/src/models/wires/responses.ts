@@ -2,6 +2,7 @@ import { createOpenAI } from "@ai-sdk/openai";
 import { isOpenAiReasoner } from "../facts.ts";
 import type { Failure } from "../types.ts";
 import { highestEffort } from "./openai-effort.ts";
+import { responsesPieces } from "./pieces.ts";
 import { plainOptions, retryAtOnce, type Wire } from "./wire.ts";
 
 /** OpenAI shows summaries only to organisations that it has verified, and says so only when asked for one. */
@@ -9,6 +10,7 @@ const unverified = new Set<string>();
 const refusesSummaries = ({ message }: Failure) => /verified to generate reasoning summaries/i.test(message);
 
 export const wire: Wire = {
+  readPieces: responsesPieces,
   open: ({ id }, settings) => createOpenAI(settings).responses(id),
   options: (call) => ({
     ...plainOptions(call),

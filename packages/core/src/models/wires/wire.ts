@@ -1,5 +1,6 @@
 import type { LanguageModelV3, LanguageModelV3CallOptions } from "@ai-sdk/provider";
 import type { Route } from "../catalogue.ts";
+import type { ReadPieces } from "../delta-tap.ts";
 import type { CallResult, ModelRequest } from "../types.ts";
 
 export type WireCall = Route & ModelRequest & { cacheKey: string; maxOutputTokens: number };
@@ -8,6 +9,7 @@ export type WireCall = Route & ModelRequest & { cacheKey: string; maxOutputToken
 export type Wire = {
   open(route: Route, settings: { baseURL: string; apiKey: string; fetch: typeof fetch }): LanguageModelV3;
   options(call: WireCall): LanguageModelV3CallOptions;
+  readPieces: ReadPieces;
   /** A last look at the result. */
   review?(call: WireCall, result: CallResult): CallResult;
 };

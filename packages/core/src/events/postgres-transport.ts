@@ -1,0 +1,29 @@
+import { sql } from "@wheelhouse/db";
+import pg from "pg";
+import { log } from "../log.ts";
+import type { Transport } from "./transport.ts";
+
+/** NOTIFY takes 8,000 bytes, and a UTF-16 unit needs at most three. */
+const framePattern = /[\s\S]{1,2600}[\udc00-\udfff]?/g;
+
+export const transport: Transport = {
+  send(channel, text) {
+    const pieces = text.match(framePattern) ?? [];
+    // Frames count down to 0. One statement delivers them together, and the count keeps Postgres from merging twins.
+    const frames = pieces.map((piece, index) => `${pieces.length - 1 - index}:${piece}`);
+    return sql("SELECT pg_notify($1, frame) FROM unnest($2::text[]) frame", [channel, frames]);
+  },
+
+  async receive({ channels, deliver, lost }) {
+    const client = new pg.Client({ connectionString: process.env.DATABASE_URL, keepAlive: true });
+    const pieces: string[] = [];
+    client.on("error", (err) => log.warn({ err }, "Lost the database's events"));
+    client.on("notification", ({ channel, payload = "" }) => {
+      pieces.push(payload.slice(payload.indexOf(":") + 1));
+      if (payload.startsWith("0:")) deliver(channel, pieces.splice(0).join(""));
+    });
+    await client.connect();
+    await client.query(channels.map((name) => `LISTEN ${client.escapeIdentifier(name)}`).join(";"));
+    client.once("end", lost);
+  },
+};
