@@ -1,11 +1,12 @@
 import pg from "pg";
 
-function openPool(max: number): pg.Pool {
+function openPool(max: number, pipeline = false): pg.Pool {
   const pool = new pg.Pool({
     connectionString: process.env.DATABASE_URL,
     max,
     idleTimeoutMillis: 60_000,
     allowExitOnIdle: true,
+    pipeline,
   });
   // A lost connection fails the query that needs it, and the pool opens another; unheard, it would end the process.
   pool.on("error", () => {});
@@ -16,7 +17,7 @@ function openPool(max: number): pg.Pool {
 // Transactions have a pool to themselves: one that needs a cached value loaded must not wait for a connection that only
 // another such transaction could give back.
 export const pool = openPool(5);
-const transactionPool = openPool(5);
+const transactionPool = openPool(5, true);
 
 /** Runs one statement. Its text must be a constant: each distinct one is prepared once per connection. */
 export type Sql = <Row extends pg.QueryResultRow>(text: string, values?: unknown[]) => Promise<Row[]>;
@@ -37,8 +38,8 @@ export const sql = sqlOn(pool);
 export async function transaction<T>(work: (sql: Sql) => Promise<T>): Promise<T> {
   const client = await transactionPool.connect();
   try {
-    await client.query("BEGIN");
-    const result = await work(sqlOn(client));
+    // Pipelined, so that BEGIN costs no round trip.
+    const [, result] = await Promise.all([client.query("BEGIN"), work(sqlOn(client))]);
     await client.query("COMMIT");
     client.release();
     return result;

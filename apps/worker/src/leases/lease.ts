@@ -34,11 +34,13 @@ export class Lease {
 
   /** Null unless the conversation is free. The caller makes sure that this process does not hold it already. */
   static async claim(conversationId: string, purpose: Purpose): Promise<Lease | null> {
+    // It locks first, to see the change that sent the wake-up.
     // It need not wait for the disk: a claim that is lost in a crash fails its first change.
     const [row] = await sql<ConversationRow>(
-      `UPDATE "Conversation" c SET "leaseHolder" = $1, fence = fence + 1
-       WHERE id = $2 AND coalesce("dueAt" <= $3, false) = $4 AND ${isClaimable}
-         AND set_config('synchronous_commit', 'off', true) = 'off'
+      `WITH c AS MATERIALIZED (SELECT "dueAt", "leaseHolder" FROM "Conversation" WHERE id = $2 FOR NO KEY UPDATE)
+       UPDATE "Conversation" SET "leaseHolder" = $1, fence = fence + 1
+       WHERE id = $2 AND set_config('synchronous_commit', 'off', true) = 'off'
+         AND (SELECT coalesce(c."dueAt" <= $3, false) = $4 AND ${isClaimable} FROM c)
        RETURNING ${conversationColumns}`,
       [processId, conversationId, new Date(), purpose === "serve"],
     );

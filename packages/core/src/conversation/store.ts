@@ -72,7 +72,10 @@ export async function changeConversation<T>(id: string, change: (draft: Draft) =
       },
     };
     const result = await change(draft);
-    await save(draft);
+    // The job travels while this commits; the worker's claim waits for the row. A wake-up for nothing does no harm.
+    const due = dueAt(draft.state);
+    if (due !== null && !draft.leaseHolder) wake(draft, due).catch(logFailure("Could not wake a worker"));
+    await save(draft, due);
     return { draft, result };
   });
 
@@ -80,15 +83,12 @@ export async function changeConversation<T>(id: string, change: (draft: Draft) =
   const { version, epoch, state } = draft;
   const entries = draft.appended.map(forPeople);
   void live.publish({ conversationId: id, event: { type: "commit", version, epoch, state, entries } });
-  const due = dueAt(state);
-  if (due !== null && !draft.leaseHolder) wake(draft, due).catch(logFailure("Could not wake a worker"));
   for (const action of actions) Promise.resolve().then(action).catch(logFailure("A change's follow-up failed"));
   return result;
 }
 
-async function save(draft: Draft): Promise<void> {
+async function save(draft: Draft, due: number | null): Promise<void> {
   const { appended } = draft;
-  const due = dueAt(draft.state);
   await draft.sql(
     `WITH appended AS (
        INSERT INTO "Entry" ("conversationId", seq, "parentSeq", type, body, key, "createdAt")

@@ -3,6 +3,7 @@ import { applyWSSHandler } from "@trpc/server/adapters/ws";
 import { WebSocketServer } from "ws";
 import { authenticate } from "../auth/authenticate.ts";
 import { appRouter } from "../router.ts";
+import { encoder } from "./encoder.ts";
 import { isOwnOrigin } from "./origin.ts";
 
 /** Room for the largest message in JSON, and for a folder of command files. */
@@ -16,6 +17,7 @@ export function serveSockets(server: Server): WebSocketServer {
     wss,
     router: appRouter,
     createContext: async ({ req }) => ({ caller: await authenticate(req.headers) }),
+    experimental_encoder: encoder,
     keepAlive: { enabled: true, pingMs: 20_000, pongWaitMs: 20_000 },
   });
 

@@ -1,16 +1,18 @@
 import type { Named } from "@wheelhouse/core/conversation/entry";
-import { type Commit, live } from "@wheelhouse/core/conversation/live";
+import { live } from "@wheelhouse/core/conversation/live";
 import { applyChunk, type Chunk, type Streaming } from "@wheelhouse/core/conversation/streaming";
 import { onGap } from "@wheelhouse/core/events/bus";
 import { onChange } from "@wheelhouse/core/events/changes";
 import { sql } from "@wheelhouse/db";
 import { LRUCache } from "lru-cache";
+import { encodeOnce } from "../http/encoder.ts";
 import { Attendance, type Present, publishPresence } from "./presence.ts";
+import type { Update } from "./watch.ts";
 
 export type People = { type: "people"; people: Present[] };
 
 export type RoomEvent =
-  | Commit
+  | { type: "commit"; version: number; epoch: number; update: Update }
   | Chunk
   | People
   /** The stored version, or infinity for a conversation that is gone. */
@@ -30,6 +32,7 @@ export const streamingIn = (conversationId: string): Streaming | null => streams
 export const peopleIn = (conversationId: string): Present[] => rooms.get(conversationId)?.attendance.list() ?? [];
 
 function tell(room: Room, event: RoomEvent) {
+  if (room.watchers.size > 1) encodeOnce(event.type === "commit" ? event.update : event);
   for (const watcher of room.watchers) watcher.put(event);
 }
 
@@ -45,7 +48,11 @@ live.listen(({ conversationId, event }) => {
   if (event.type === "commit" && (event.entries.length > 0 || event.state.run?.wait)) streams.delete(conversationId);
   const room = rooms.get(conversationId);
   if (!room) return;
-  if (event.type !== "presence") return tell(room, event);
+  if (event.type === "chunk") return tell(room, event);
+  if (event.type === "commit") {
+    const { entries, state, ...commit } = event;
+    return tell(room, { ...commit, update: { type: "update", reset: false, entries, state } });
+  }
   room.attendance.note(event);
   showPeople(room);
 });

@@ -64,8 +64,8 @@ export async function* watchConversation(
           await enterConversation(caller, conversationId, "viewer").catch(unlessRefused);
         } else if (event.type === "commit" && event.version === cursor.version + 1 && event.epoch === cursor.epoch) {
           cursor.version = event.version;
-          cursor.headSeq = event.entries.at(-1)?.seq ?? cursor.headSeq;
-          yield resumable({ type: "update", reset: false, entries: event.entries, state: event.state });
+          cursor.headSeq = event.update.entries.at(-1)?.seq ?? cursor.headSeq;
+          yield resumable(event.update);
         } else if (event.version > cursor.version) {
           const update = await catchUp(conversationId, cursor).catch(unlessRefused);
           if (update) yield resumable(update);
