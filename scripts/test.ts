@@ -14,6 +14,7 @@ async function installPrograms(): Promise<void> {
   const programs = {
     git: findProgram("git"),
     chromium: findChromium(),
+    "redis-server": findProgram("redis-server"),
     "openssh-client": findProgram("ssh"),
     "openssh-server": findProgram("sshd"),
     ...(process.platform === "linux" && { bubblewrap: findProgram("bwrap") }),

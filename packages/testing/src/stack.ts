@@ -14,11 +14,14 @@ import { apps, wheelhouse } from "./cli.ts";
 import { createDatabase, query, temporaryFolder } from "./database.ts";
 import { environmentWith } from "./environment.ts";
 import { freePort } from "./ports.ts";
+import { startRedis } from "./redis.ts";
 
 type StackOptions = {
   env?: Environment;
   /** A durable cluster in the data folder, which `kill("all")` kills too. It adds about a second. */
   ownCluster?: boolean;
+  /** Makes these further processes of another stack: the same database and data folder, on a port of their own. */
+  beside?: { dataDir: string; databaseUrl: string };
 };
 
 export type Stack = Awaited<ReturnType<typeof startStack>>;
@@ -27,14 +30,16 @@ const services: Service[] = ["web", "worker"];
 const patienceMs = 60_000;
 
 /** Starts the built services on a free port, with their own data. No launcher runs: what is killed stays down. */
-export async function startStack({ env = {}, ownCluster = false }: StackOptions = {}) {
-  const dataDir = temporaryFolder("data");
+export async function startStack({ env = {}, ownCluster = false, beside }: StackOptions = {}) {
+  const dataDir = beside?.dataDir ?? temporaryFolder("data");
   const address = { host: "127.0.0.1", port: await freePort() };
   const url = `http://${address.host}:${address.port}`;
   let cluster = ownCluster ? await openCluster(dataDir) : undefined;
   if (cluster) await migrate(cluster.url);
-  const databaseUrl = cluster?.url ?? (await createDatabase());
+  const databaseUrl = beside?.databaseUrl ?? cluster?.url ?? (await createDatabase());
+  const redis = process.env.WHEELHOUSE_TEST_BACKEND === "redis" ? await startRedis() : undefined;
   const settings = {
+    REDIS_URL: redis?.url,
     PORT: String(address.port),
     WHEELHOUSE_URL: url,
     WHEELHOUSE_DATA_DIR: dataDir,
@@ -71,6 +76,7 @@ export async function startStack({ env = {}, ownCluster = false }: StackOptions 
   async function stop(): Promise<void> {
     await Promise.all(sockets.splice(0).map((socket) => socket.close()));
     await end(services, "SIGTERM");
+    await redis?.stop();
     await cluster?.close();
     cluster = undefined;
   }
@@ -110,6 +116,9 @@ export async function startStack({ env = {}, ownCluster = false }: StackOptions 
       sockets.push(client);
       return createTRPCClient<AppRouter>({ links: [wsLink<AppRouter>({ client })] });
     },
+
+    /** Stops one service as an operator would, and waits for it. */
+    terminate: (service: Service) => end([service], "SIGTERM"),
 
     async kill(target: Service | "all"): Promise<void> {
       await end(target === "all" ? services : [target], "SIGKILL");

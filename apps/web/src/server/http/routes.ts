@@ -8,6 +8,7 @@ import { appRouter } from "../router.ts";
 import { toClientError } from "../trpc.ts";
 import { serveBlob, uploadAttachment } from "./blobs.ts";
 import { serveHealth } from "./health.ts";
+import { serveMetrics } from "./metrics.ts";
 import { foreignOrigin, isOwnOrigin } from "./origin.ts";
 import { maxRequestBytes } from "./socket.ts";
 
@@ -23,6 +24,7 @@ const handleTrpc = createHTTPHandler({
 /** Matched against `METHOD /path`. All else is a page. */
 export const routes: [RegExp, Handler][] = [
   [/^(?:GET|HEAD) \/api\/health$/, (_req, res) => serveHealth(res)],
+  [/^GET \/api\/metrics$/, serveMetrics],
   [/^\w+ \/api\/trpc\//, (req, res) => handleTrpc(req, res)],
   [/^\w+ \/api\/auth\//, (req, res) => handleAuth(req, res)],
   [/^POST \/api\/spaces\/([\w-]+)\/attachments$/, uploadAttachment],

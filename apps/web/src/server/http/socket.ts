@@ -8,11 +8,14 @@ import { isOwnOrigin } from "./origin.ts";
 
 /** Room for the largest message in JSON, and for a folder of command files. */
 export const maxRequestBytes = 16_000_000;
-const maxUnreadBytes = 64_000_000;
+const maxUnreadBytes = 32_000_000;
+
+const wss = new WebSocketServer({ noServer: true, maxPayload: maxRequestBytes });
+
+export const socketCount = (): number => wss.clients.size;
 
 /** Serves the whole API, subscriptions included, over one WebSocket per client. */
 export function serveSockets(server: Server): WebSocketServer {
-  const wss = new WebSocketServer({ noServer: true, maxPayload: maxRequestBytes });
   applyWSSHandler({
     wss,
     router: appRouter,

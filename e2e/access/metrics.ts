@@ -1,0 +1,1 @@
+export const httpRoutes = { metrics: ["admin", () => ({ method: "GET", path: "/api/metrics" })] };
