@@ -6,6 +6,8 @@ export type ToolDefinition<Input extends z.ZodType = z.ZodType> = {
   name: string;
   description: string;
   input: Input;
+  /** What the model is told of the input, where that does not follow from `input`. */
+  schema?: LanguageModelV3FunctionTool["inputSchema"];
   /** Changes nothing in the checkout. */
   readOnly: boolean;
 };
@@ -83,13 +85,8 @@ export const bashTool = defineTool({
 
 export const fileAndShellTools: ToolDefinition[] = [readTool, grepTool, globTool, writeTool, editTool, bashTool];
 
-const schemas = new WeakMap<ToolDefinition, LanguageModelV3FunctionTool>();
-
-/** The tool as a model is told of it. */
-export function toolSchema(definition: ToolDefinition): LanguageModelV3FunctionTool {
-  const known = schemas.get(definition);
-  if (known) return known;
-  const { $schema: _, ...inputSchema } = z.toJSONSchema(definition.input, {
+function jsonSchemaOf(input: z.ZodType) {
+  const { $schema: _, ...schema } = z.toJSONSchema(input, {
     target: "draft-7",
     io: "input",
     override: ({ jsonSchema }) => {
@@ -100,7 +97,16 @@ export function toolSchema(definition: ToolDefinition): LanguageModelV3FunctionT
       if (jsonSchema.minimum === Number.MIN_SAFE_INTEGER) delete jsonSchema.minimum;
     },
   });
-  const { name, description } = definition;
+  return schema;
+}
+
+const schemas = new WeakMap<ToolDefinition, LanguageModelV3FunctionTool>();
+
+/** The tool as a model is told of it. */
+export function toolSchema(definition: ToolDefinition): LanguageModelV3FunctionTool {
+  const known = schemas.get(definition);
+  if (known) return known;
+  const { name, description, input, schema: inputSchema = jsonSchemaOf(input) } = definition;
   const schema = { type: "function", name, description, inputSchema } as LanguageModelV3FunctionTool;
   schemas.set(definition, schema);
   return schema;

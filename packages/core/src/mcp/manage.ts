@@ -1,0 +1,97 @@
+import { db } from "@wheelhouse/db";
+import { announce } from "../events/changes.ts";
+import { logFailure } from "../log.ts";
+import type { Person } from "../people/person.ts";
+import { inTurn, type Tx } from "../people/team.ts";
+import { liveHosts } from "../queues/hosts.ts";
+import { messageOf, Refusal } from "../refusal.ts";
+import type { Space } from "../spaces/space.ts";
+import { mcpLimits, needsOwner, type ServerConfig, sealConfig } from "./config.ts";
+import type { Offer } from "./offer.ts";
+import { readOffer, removeHome } from "./requests.ts";
+import { findServer, noSuchServer } from "./servers.ts";
+
+const keyOf = (space: Space, name: string) => ({ spaceId_name: { spaceId: space.id, name } });
+
+export async function changeServers<Result>(space: Space, work: (tx: Tx) => Promise<Result>): Promise<Result> {
+  const result = await inTurn(work);
+  await announce({ topic: "space", spaceId: space.id });
+  return result;
+}
+
+/** A new offer keeps the tools switched off that were off in the stored one. */
+function storedOffer(offer: Offer, before?: string): string {
+  const off = new Set((before ? (JSON.parse(before) as Offer).tools : []).flatMap((tool) => tool.off && tool.name));
+  return JSON.stringify({
+    ...offer,
+    tools: offer.tools.map((tool) => ({ ...tool, off: off.has(tool.name) || undefined })),
+  });
+}
+
+export const tooManyServers = `A space has ${mcpLimits.servers} MCP servers at most. Remove one first.`;
+
+async function checkPlace(tx: Tx, space: Space, name: string, replace: boolean) {
+  const servers = await tx.mcpServer.findMany({ where: { spaceId: space.id } });
+  const existing = servers.find((server) => server.name === name);
+  if (existing && (existing.plugin || !replace)) {
+    throw new Refusal(`This space already has an MCP server named ${name}. Choose another name.`, "CONFLICT");
+  }
+  if (!existing && servers.length >= mcpLimits.servers) throw new Refusal(tooManyServers);
+  return existing;
+}
+
+/** Stores a server once it has answered, so a slip in its settings replaces nothing that worked. */
+export async function saveServer(
+  space: Space,
+  person: Person,
+  { name, config, replace }: { name: string; config: ServerConfig; replace: boolean },
+): Promise<void> {
+  const byOwner = person.role === "owner";
+  const unsandboxed = (await liveHosts()).some((host) => host.name === space.host && !host.sandboxed);
+  if (config.type === "stdio" && unsandboxed && !byOwner) throw needsOwner();
+  await checkPlace(db, space, name, replace);
+  const server = { spaceId: space.id, name, plugin: null, sealedConfig: sealConfig({ ...config, byOwner }) };
+  const offer = await readOffer.ask(space.host, server);
+  await changeServers(space, async (tx) => {
+    const existing = await checkPlace(tx, space, name, replace);
+    const row = { ...server, offer: storedOffer(offer, existing?.offer), problem: null };
+    await tx.mcpServer.upsert({ where: keyOf(space, name), create: row, update: row });
+  });
+}
+
+/** Asks a server again for its tools and prompts. If it fails, those from before stay, and the problem is returned. */
+export async function refreshServer(space: Space, name: string): Promise<string | null> {
+  const { spaceId, plugin, sealedConfig, problem: known } = await findServer(space.id, name);
+  if (!sealedConfig) return known;
+  const answer = await readOffer.ask(space.host, { spaceId, name, plugin, sealedConfig }).then(
+    (offer) => ({ offer, problem: null }),
+    (error) => ({ offer: undefined, problem: messageOf(error) }),
+  );
+  await changeServers(space, async (tx) => {
+    const row = await tx.mcpServer.findUnique({ where: keyOf(space, name) });
+    // Replaced or removed meanwhile.
+    if (row?.sealedConfig !== sealedConfig) return;
+    const offer = answer.offer && storedOffer(answer.offer, row.offer);
+    await tx.mcpServer.update({ where: keyOf(space, name), data: { offer, problem: answer.problem } });
+  });
+  return answer.problem;
+}
+
+export const switchTools = (space: Space, name: string, tools: string[], on: boolean): Promise<void> =>
+  changeServers(space, async (tx) => {
+    const row = await tx.mcpServer.findUnique({ where: keyOf(space, name) });
+    if (!row) throw noSuchServer(name);
+    const offer: Offer = JSON.parse(row.offer);
+    for (const tool of offer.tools) if (tools.includes(tool.name)) tool.off = on ? undefined : true;
+    await tx.mcpServer.update({ where: keyOf(space, name), data: { offer: JSON.stringify(offer) } });
+  });
+
+export const forgetHome = (space: Space, name: string) =>
+  removeHome.ask(space.host, { spaceId: space.id, name }).catch(logFailure("Could not remove an MCP server's files"));
+
+export async function removeServer(space: Space, name: string): Promise<void> {
+  const { plugin } = await findServer(space.id, name);
+  if (plugin) throw new Refusal(`${name} belongs to the plugin ${plugin}. Remove the plugin, or switch its tools off.`);
+  await changeServers(space, (tx) => tx.mcpServer.deleteMany({ where: { spaceId: space.id, name } }));
+  await forgetHome(space, name);
+}

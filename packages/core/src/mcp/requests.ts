@@ -1,0 +1,36 @@
+import { z } from "zod";
+import { defineHostRequest } from "../queues/host-requests.ts";
+import { mcpLimits } from "./config.ts";
+import type { Offer } from "./offer.ts";
+
+// The settings stay sealed on their way through the queue.
+const server = z.object({
+  spaceId: z.string(),
+  name: z.string(),
+  plugin: z.string().nullable(),
+  sealedConfig: z.string(),
+});
+
+export type Server = z.infer<typeof server>;
+
+/** A request's own work, after the server has started. */
+export const answerSeconds = 30;
+const waitSeconds = mcpLimits.startSeconds + answerSeconds + 10;
+
+/** Starts or calls a server, and lists its tools and prompts. */
+export const readOffer = defineHostRequest<Server, Offer>("mcp-offer", server, waitSeconds);
+
+const promptCall = z.object({
+  server,
+  conversationId: z.string(),
+  prompt: z.string(),
+  values: z.record(z.string(), z.string()),
+});
+
+export const readPrompt = defineHostRequest<z.infer<typeof promptCall>, string>("mcp-prompt", promptCall, waitSeconds);
+
+/** Deletes what a server kept in its home folder. */
+export const removeHome = defineHostRequest<{ spaceId: string; name: string }, void>(
+  "mcp-remove-home",
+  server.pick({ spaceId: true, name: true }),
+);
