@@ -8,6 +8,7 @@ import { bashTool } from "@wheelhouse/core/tools/definitions";
 import { toolsFor } from "@wheelhouse/core/tools/toolset";
 import { sandboxWorks } from "../sandbox/shell.ts";
 import { runTool } from "../tools/run-tool.ts";
+import { giveUpWaiting } from "../vibe/tools.ts";
 import { openStream } from "./chunks.ts";
 import { recordFilesBefore } from "./files-before.ts";
 import { draftToolFor, turnToolFor } from "./toolbox.ts";
@@ -131,7 +132,13 @@ export async function resumeTools(turn: Turn): Promise<Unstored> {
     const results = approved ? await execute(turn, first) : [denied];
     return results && useTools(turn, rest, results);
   }
-  if (run.wait?.type === "workers" || definitionOf(turn, first)?.readOnly) return useTools(turn, calls);
+  if (run.wait?.type === "workers" && !definitionOf(turn, first)) {
+    await changeRun(turn.lease, giveUpWaiting);
+    return calls.map((call) =>
+      resultOf(call, failure("Not finished: the mode was changed, which stopped all workers.")),
+    );
+  }
+  if (definitionOf(turn, first)?.readOnly) return useTools(turn, calls);
   const interrupted =
     "Interrupted: the server stopped during this call. It may have done all, part or none of its work, and was not run again. Check before you repeat it.";
   const skipped = "Not run: an earlier call of this step was interrupted.";

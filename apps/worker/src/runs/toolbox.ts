@@ -7,7 +7,7 @@ import { planToolbox } from "../plans/tools.ts";
 import { skillToolbox } from "../skills/tools.ts";
 import { todo } from "../todo/tool.ts";
 import { type Tool, type ToolContext, workspaceTools } from "../tools/run-tool.ts";
-import { conductorTools, vibeSend } from "../vibe/tools.ts";
+import { conductorTools } from "../vibe/tools.ts";
 import type { Turn } from "./turn.ts";
 
 export type TurnContext = ToolContext & { turn: Turn; callId: string };
@@ -18,7 +18,7 @@ export type TurnContext = ToolContext & { turn: Turn; callId: string };
  */
 export type DraftContext = TurnContext & { draft: Draft; run: Run };
 
-const turnTools: Tool<TurnContext>[] = [...workspaceTools, ...skillToolbox, vibeSend];
+const turnTools: Tool<TurnContext>[] = [...workspaceTools, ...skillToolbox];
 const draftTools: Tool<DraftContext>[] = [todo, goalDone, ...planToolbox, ...conductorTools];
 
 export const turnToolFor = (definition: ToolDefinition): Tool<TurnContext> | undefined =>

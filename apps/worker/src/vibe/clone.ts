@@ -1,19 +1,26 @@
 import type { Note } from "@wheelhouse/core/conversation/entry";
 import { changeConversation, readConversation } from "@wheelhouse/core/conversation/store";
-import type { Assignment } from "@wheelhouse/core/vibe/worker";
+import { Refusal } from "@wheelhouse/core/refusal";
+import { type Assignment, workerIn } from "@wheelhouse/core/vibe/worker";
+import { reviveCheckout } from "../checkout/reclaim.ts";
 import { cloneForWorker, syncWorker } from "../checkout/worker-clone.ts";
 import type { Lease } from "../leases/lease.ts";
+import { checkoutOf } from "../runs/files-before.ts";
+import { untilStopped } from "../runs/stop-signal.ts";
 
 /** Gives a worker the conductor's present files. Returns what the worker must be told of conflicts. */
 export async function prepareWorkerClone(lease: Lease, { parentId }: Assignment): Promise<Note | undefined> {
   const { id, spaceId } = lease.conversation;
   const parent = { spaceId, conversationId: parentId };
-  const known = (await readConversation(parentId)).state.workers?.find((worker) => worker.id === id)?.since;
-  const { since, conflicts } = known
-    ? await syncWorker(parent, id, known)
-    : { since: await cloneForWorker(parent, id, lease.signal), conflicts: [] };
+  const { since, conflicts } = await untilStopped(lease, undefined, async (signal) => {
+    const worker = workerIn((await readConversation(parentId)).state, id);
+    if (worker?.status !== "working") throw new Refusal("It was stopped before its copy was ready.");
+    for (const checkout of [parent, checkoutOf(lease)]) await reviveCheckout(checkout, signal);
+    if (worker.since) return syncWorker(parent, id, worker.since);
+    return { since: await cloneForWorker(parent, id, signal), conflicts: [] };
+  });
   await changeConversation(parentId, ({ state }) => {
-    const worker = state.workers?.find((each) => each.id === id);
+    const worker = workerIn(state, id);
     if (worker) worker.since = since;
   });
   if (conflicts.length === 0) return;

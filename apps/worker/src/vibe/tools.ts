@@ -1,9 +1,12 @@
+import type { Run } from "@wheelhouse/core/conversation/state";
+import type { Draft } from "@wheelhouse/core/conversation/store";
 import { Refusal } from "@wheelhouse/core/refusal";
-import { assertRoomFor, messageWorker, spawnWorker, workerNamed } from "@wheelhouse/core/vibe/spawn";
+import { messageWorker } from "@wheelhouse/core/vibe/message";
+import { assertRoomFor, fromConductor, spawnWorker, workerNamed } from "@wheelhouse/core/vibe/spawn";
 import { stopWorkers } from "@wheelhouse/core/vibe/stop";
 import { delegateTool, killTool, listTool, sendTool, spawnTool, waitTool } from "@wheelhouse/core/vibe/tools";
-import { crewOf, isBusy, isWaitOver } from "@wheelhouse/core/vibe/worker";
-import type { DraftContext, TurnContext } from "../runs/toolbox.ts";
+import { crewOf, isBusy, isSteered, isWaitOver } from "@wheelhouse/core/vibe/worker";
+import type { DraftContext } from "../runs/toolbox.ts";
 import { implement } from "../tools/tool.ts";
 import { takeReports } from "./reports.ts";
 
@@ -25,12 +28,20 @@ const spawn = implement(spawnTool, async (task, { draft, run, turn }: DraftConte
   return `${task.name} has started.`;
 });
 
+const send = implement(sendTool, async ({ name, message }, { draft, run }: DraftContext) => {
+  const worker = workerNamed(draft.state, name);
+  await messageWorker(draft, worker, fromConductor(run, message));
+  return `Sent to ${worker.name}.`;
+});
+
 const wait = implement(waitTool, async (_input, context: DraftContext) => awaitReports(context));
 
 const list = implement(listTool, async (_input, { draft }: DraftContext) => {
   const lines = crewOf(draft.state, undefined).map(
     ({ name, tier, status, task }) => `${name} (${tier}, ${status}): ${task}`,
   );
+  const unmerged = draft.state.workers?.some(({ status }) => status === "finished");
+  if (unmerged) lines.push("Finished work is merged when you call vibe_wait.");
   return lines.join("\n") || "There are no workers.";
 });
 
@@ -41,7 +52,9 @@ const kill = implement(killTool, async ({ name }, { draft, run }: DraftContext) 
 });
 
 const delegate = implement(delegateTool, async ({ tasks }, context: DraftContext) => {
-  const { draft, run, turn, callId } = context;
+  const { draft, run, turn } = context;
+  // Some providers number their calls from the start in every reply.
+  const callId = `${run.id}:${run.steps}:${context.callId}`;
   if (crewOf(draft.state, callId).length === 0) {
     assertRoomFor(tasks.length, draft.state);
     for (const task of tasks) await spawnWorker(draft, run, turn.space, task, callId);
@@ -49,11 +62,11 @@ const delegate = implement(delegateTool, async ({ tasks }, context: DraftContext
   return awaitReports(context, callId);
 });
 
-export const conductorTools = [spawn, wait, list, kill, delegate];
+export const conductorTools = [spawn, send, wait, list, kill, delegate];
 
-export const vibeSend = implement(sendTool, async ({ name, message }, { turn }: TurnContext) => {
-  const { id, state } = turn.lease.conversation;
-  const author = { id: state.run?.userId ?? "", name: `@${turn.agent.name}` };
-  await messageWorker(id, (current) => workerNamed(current, name), author, message);
-  return `Sent to ${name}.`;
-});
+/** A change of mode has stopped the workers that a run waits for. The run ends with them, unless it is told more. */
+export function giveUpWaiting({ state }: Draft, run: Run): void {
+  run.wait = undefined;
+  const change = state.queued.map(({ body }) => body).findLast((body) => body.type === "mode");
+  if (change && !isSteered(state)) run.stoppedBy ??= change.by;
+}

@@ -4,9 +4,12 @@ import { logFailure } from "../log.ts";
 import { removeFiles } from "../repository/requests.ts";
 import type { Space } from "../spaces/space.ts";
 import { oneLine } from "../text.ts";
+import { assertNotWorker } from "../vibe/guard.ts";
+import { haltWork } from "../vibe/requests.ts";
 import type { Named } from "./entry.ts";
 import { stopRun } from "./runs.ts";
 import { initialState } from "./state.ts";
+import { readConversation } from "./store.ts";
 import { wake } from "./wake.ts";
 
 const titleLength = 120;
@@ -25,11 +28,13 @@ export async function createConversation(spaceId: string, createdById: string, t
 }
 
 export async function renameConversation(id: string, title: string): Promise<void> {
+  assertNotWorker((await readConversation(id)).state);
   const { spaceId } = await db.conversation.update({ where: { id }, data: { title: oneLine(title, titleLength) } });
   await listChanged(spaceId);
 }
 
 export async function archiveConversation(id: string, archived: boolean, by: Named): Promise<void> {
+  assertNotWorker((await readConversation(id)).state);
   const { spaceId } = await db.conversation.update({
     where: { id },
     data: { archivedAt: archived ? new Date() : null },
@@ -38,11 +43,17 @@ export async function archiveConversation(id: string, archived: boolean, by: Nam
   await listChanged(spaceId);
 }
 
+async function removeCheckouts({ id: spaceId, host }: Space, conversationIds: string[]): Promise<void> {
+  await haltWork.ask(host, { conversationIds });
+  for (const conversationId of conversationIds) await removeFiles.ask(host, { spaceId, conversationId });
+}
+
 export async function deleteConversation(space: Space, id: string, by: Named): Promise<void> {
+  assertNotWorker((await readConversation(id)).state);
   await stopRun(id, by);
+  const workers = await db.conversation.findMany({ where: { parentId: id }, select: { id: true } });
   await db.conversation.delete({ where: { id } });
   await listChanged(space.id);
-  removeFiles
-    .ask(space.host, { spaceId: space.id, conversationId: id })
-    .catch(logFailure("Could not remove a checkout"));
+  // The workers' go first, since part of each lies in their conductor's store.
+  removeCheckouts(space, [...workers.map((worker) => worker.id), id]).catch(logFailure("Could not remove a checkout"));
 }

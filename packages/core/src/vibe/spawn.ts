@@ -1,18 +1,19 @@
 import { randomBytes } from "node:crypto";
 import type { z } from "zod";
-import type { Message, Named } from "../conversation/entry.ts";
-import { assertOpen } from "../conversation/post.ts";
-import { appendOrQueue, newRun, startRun } from "../conversation/runs.ts";
+import type { Message } from "../conversation/entry.ts";
+import { newRun } from "../conversation/runs.ts";
 import { type ConversationState, initialState, type Run } from "../conversation/state.ts";
-import { changeConversation, type Draft } from "../conversation/store.ts";
+import type { Draft } from "../conversation/store.ts";
 import { wake } from "../conversation/wake.ts";
 import { Refusal } from "../refusal.ts";
+import { removeFiles } from "../repository/requests.ts";
 import type { Space } from "../spaces/space.ts";
 import { oneLine } from "../text.ts";
 import type { assignment } from "./tools.ts";
 import { isBusy, type Worker, workersAtMost } from "./worker.ts";
 
-const endedWorkersKept = 40;
+/** Each holds a copy of the checkout. One with unmerged work is never let go. */
+const mergedWorkersKept = 16;
 
 export function assertRoomFor(count: number, { workers = [] }: ConversationState): void {
   if (workers.filter(isBusy).length + count > workersAtMost) {
@@ -29,6 +30,14 @@ export function workerNamed({ workers = [] }: ConversationState, name: string): 
   );
 }
 
+/** What a conductor says to a worker. Whoever pays for the conductor's run pays for the worker's. */
+export const fromConductor = ({ userId, agent }: Run, text: string): Message => ({
+  type: "message",
+  author: { id: userId, name: `@${agent.name}` },
+  text,
+  to: agent,
+});
+
 /** Creates a worker's conversation, with its task queued for its first run, as part of the conductor's change. */
 export async function spawnWorker(
   draft: Draft,
@@ -37,18 +46,12 @@ export async function spawnWorker(
   { name, task, tier }: z.output<typeof assignment>,
   callId?: string,
 ): Promise<void> {
-  const id = randomBytes(9).toString("base64url");
+  const id = randomBytes(12).toString("hex");
   const model = (tier === "fast" ? space.fastModel : space.goodModel) ?? run.model;
-  const body: Message = {
-    type: "message",
-    author: { id: run.userId, name: `@${run.agent.name}` },
-    text: task,
-    to: run.agent,
-  };
   const state: ConversationState = {
     ...initialState,
     run: newRun(run.agent, run.userId, model),
-    queued: [{ body }],
+    queued: [{ body: fromConductor(run, task) }],
     model,
     lastAgentId: run.agent.id,
     assignment: { parentId: draft.id, tier },
@@ -58,7 +61,7 @@ export async function spawnWorker(
     [id, space.id, draft.id, name, run.userId, JSON.stringify(state)],
   );
   const { workers = [] } = draft.state;
-  const forgotten = workers.filter(({ status, report }) => status === "merged" && !report).slice(0, -endedWorkersKept);
+  const forgotten = workers.filter(({ status, report }) => status === "merged" && !report).slice(0, -mergedWorkersKept);
   const worker: Worker = {
     id,
     name,
@@ -71,32 +74,7 @@ export async function spawnWorker(
   };
   draft.state.workers = [...workers.filter((each) => !forgotten.includes(each)), worker];
   draft.afterCommit(() => wake({ id, spaceId: space.id }));
-}
-
-/** Steers a worker, or sets one going again on the conductor's present files. `author.id` pays for a new run. */
-export async function messageWorker(
-  parentId: string,
-  find: (state: ConversationState) => Worker,
-  author: Named,
-  text: string,
-): Promise<void> {
-  const id = await changeConversation(parentId, (draft) => {
-    assertOpen(draft);
-    const worker = find(draft.state);
-    if (worker.status !== "working" && (draft.state.mode !== "vibe" || worker.callId)) {
-      throw new Refusal(`${worker.name} has ended, and workers start only in vibe mode.`, "PRECONDITION_FAILED");
-    }
-    if (!isBusy(worker)) assertRoomFor(1, draft.state);
-    Object.assign(worker, { status: "working", report: undefined, goalId: draft.state.run?.goalId ?? worker.goalId });
-    return worker.id;
-  });
-  await changeConversation(id, async (draft) => {
-    const { state } = draft;
-    const to = state.run?.agent ?? { id: state.lastAgentId ?? "", name: draft.title };
-    const message: Message = { type: "message", author, text, to };
-    appendOrQueue(draft, message);
-    if (state.run) return;
-    state.checkout = { status: "cloning" };
-    await startRun(draft, message, to);
-  });
+  for (const { id: conversationId } of forgotten) {
+    draft.afterCommit(() => removeFiles.ask(space.host, { spaceId: space.id, conversationId }));
+  }
 }

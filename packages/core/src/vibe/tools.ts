@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { defineTool } from "../tools/definitions.ts";
-import { workersAtMost } from "./worker.ts";
+import { tiers, workersAtMost } from "./worker.ts";
 
 const name = z
   .string()
@@ -10,7 +10,7 @@ const workerName = z.string().describe("The worker's name");
 export const assignment = z.object({
   name: z.string().pipe(name).describe("Short and unique, such as api-tests"),
   task: z.string().min(1).describe("All that the worker needs to know: it sees nothing of this conversation"),
-  tier: z.enum(["fast", "good"]).default("good").describe("fast for routine work, good for hard work"),
+  tier: z.enum(tiers).default("good").describe("fast for routine work, good for hard work"),
 });
 
 export const spawnTool = defineTool({

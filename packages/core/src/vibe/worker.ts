@@ -1,15 +1,19 @@
-import type { Snapshot } from "../conversation/entry.ts";
+import type { Changes } from "../changes/types.ts";
+import type { Message, Snapshot } from "../conversation/entry.ts";
 import type { ConversationState } from "../conversation/state.ts";
 
 export const workersAtMost = 8;
 
-export type Tier = "fast" | "good";
+export const tiers = ["fast", "good"] as const;
+export type Tier = (typeof tiers)[number];
+
+export type DiffSize = { files: number; added: number; removed: number };
 
 /** A background worker, as its conductor's conversation knows it. `id` is that of the worker's own conversation. */
 export type Worker = {
   id: string;
   name: string;
-  /** The start of its latest task. */
+  /** The start of its first task. */
   task: string;
   tier: Tier;
   /** Who pays for it. */
@@ -22,8 +26,16 @@ export type Worker = {
   goalId?: string;
   /** Its files when they last agreed with the conductor's. */
   since?: Snapshot;
+  /** What `since` was before its last merge. */
+  before?: Snapshot;
+  /** As of the end of its last run. */
+  size?: DiffSize;
+  /** Set while its files are being merged. It holds the messages that must wait for that. */
+  merging?: Message[];
   /** What the conductor has not been told yet. */
   report?: string;
+  /** Someone has called for a stop, so its report starts no turn. */
+  quiet?: true;
 };
 
 /** Marks a conversation as a worker's. */
@@ -32,11 +44,38 @@ export type Assignment = {
   tier: Tier;
   /** Set from the end of a run until the conductor's conversation has heard of it. */
   unreported?: true;
+  /** Messages that came too late for the last run, and start the next. */
+  pending?: Message[];
 };
 
 export const isBusy = ({ status }: Worker): boolean => status === "working" || status === "finished";
 
 export const hasBusyWorkers = ({ workers = [] }: ConversationState): boolean => workers.some(isBusy);
+
+export const workerIn = ({ workers }: ConversationState, id: string): Worker | undefined =>
+  workers?.find((worker) => worker.id === id);
+
+/** Whether the worker takes a message: one that has ended starts again only in vibe mode, and a delegate never. */
+export const takesMessages = ({ mode }: ConversationState, { status, callId }: Worker): boolean =>
+  status === "working" || (mode === "vibe" && callId === undefined);
+
+/** Where its diff starts: that is its unmerged work or, if it has none, what it last had merged. */
+export const diffStart = ({ status, before, since }: Worker): Snapshot | undefined =>
+  status === "merged" ? before : since;
+
+export const sizeOf = ({ files, fileCount }: Changes): DiffSize => ({
+  files: fileCount,
+  added: files.reduce((sum, { added }) => sum + added, 0),
+  removed: files.reduce((sum, { removed }) => sum + removed, 0),
+});
+
+export function addToReport(worker: Worker, text: string): void {
+  worker.report = worker.report ? `${worker.report}\n${text}` : text;
+}
+
+/** Whether a message waits for the running agent. */
+export const isSteered = ({ queued, run }: ConversationState): boolean =>
+  queued.some(({ body }) => body.type === "message" && body.to?.id === run?.agent.id);
 
 /** The workers that a `delegate` call, or else `vibe_wait`, waits for. */
 export const crewOf = ({ workers = [] }: ConversationState, callId: string | undefined): Worker[] =>
@@ -47,6 +86,5 @@ export function isWaitOver(state: ConversationState, callId: string | undefined)
   const crew = crewOf(state, callId);
   if (!crew.some(isBusy)) return true;
   if (callId) return false;
-  const steered = state.queued.some(({ body }) => body.type === "message" && body.to?.id === state.run?.agent.id);
-  return steered || crew.some((worker) => worker.report && !isBusy(worker));
+  return isSteered(state) || crew.some((worker) => worker.report && !isBusy(worker));
 }

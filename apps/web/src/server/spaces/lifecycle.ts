@@ -10,6 +10,8 @@ import type { Person } from "@wheelhouse/core/people/person";
 import { pickHost } from "@wheelhouse/core/queues/hosts";
 import { connectRepository, removeFiles } from "@wheelhouse/core/repository/requests";
 import { defaultAllowedHosts } from "@wheelhouse/core/sandbox/hosts";
+import { haltWork } from "@wheelhouse/core/vibe/requests";
+import { hasBusyWorkers } from "@wheelhouse/core/vibe/worker";
 import { db, type Prisma, type Space } from "@wheelhouse/db";
 import { z } from "zod";
 import { type InSpace, named } from "../access.ts";
@@ -65,11 +67,19 @@ export const createDemoSpace = (person: Person) =>
   openSpace(person, { name: "Demo", demo: true, model: demoModelName });
 
 export async function deleteSpace({ person, space }: InSpace): Promise<void> {
-  for (const { id, state } of await db.conversation.findMany({ where: { spaceId: space.id } })) {
-    if ((JSON.parse(state) as ConversationState).run) await stopRun(id, named(person));
+  const conversations = await db.conversation.findMany({
+    where: { spaceId: space.id },
+    select: { id: true, state: true },
+  });
+  for (const { id, state } of conversations) {
+    const parsed: ConversationState = JSON.parse(state);
+    if (parsed.run || hasBusyWorkers(parsed)) await stopRun(id, named(person));
   }
   await db.space.deleteMany({ where: { id: space.id } });
   await announce({ topic: "space", spaceId: space.id });
+  haltWork
+    .ask(space.host, { conversationIds: conversations.map(({ id }) => id) })
+    .finally(() => removeFilesOf(space))
+    .catch(logFailure("Could not halt a space's work"));
   await dropUnownedBlobs();
-  void removeFilesOf(space);
 }

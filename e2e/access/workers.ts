@@ -1,0 +1,15 @@
+import { conversation, space, withMore } from "./basics.ts";
+
+// The world has no worker, so whoever may ask is told that there is no such one.
+const worker = withMore(conversation, { workerId: "none" });
+
+export const procedures = {
+  "worker.tiers": ["viewer", space],
+  "worker.setTier": ["admin", withMore(space, { tier: "fast", model: null })],
+  "worker.costs": ["viewer", conversation],
+  "worker.send": ["member", withMore(worker, { text: "Hello" }), 404],
+  "worker.stop": ["member", worker, 404],
+  "worker.changes": ["viewer", worker, 404],
+  "worker.diff": ["viewer", withMore(worker, { path: "a.txt" }), 404],
+  "worker.patch": ["member", worker, 404],
+};
