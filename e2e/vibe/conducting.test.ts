@@ -107,6 +107,23 @@ test("P26: colliding workers overwrite nothing, and the conflict goes back, reda
   expect(mock.requests.map(({ raw }) => raw).join()).not.toContain("secret-51f0");
 });
 
+test("P26: a worker that resets or leaves its branch takes nobody's work along, and one that deletes a file does", async () => {
+  const c = await open({ edited: "old" });
+  const work = { edited: "new", added: "new", unwanted: "new" };
+  for (const [name, text] of Object.entries(work)) await writeFile(join(c.checkout, name), text);
+  mock.respond(
+    cast({
+      conductor: [together(spawn("reset"), spawn("switch"), spawn("rm")), waitForAll],
+      reset: [bash("git stash -u; git reset --hard && ls > reset"), done],
+      switch: [bash("git switch -c fresh origin/main && git clean -fd && ls > switch"), done],
+      rm: [bash("rm unwanted"), done],
+    }),
+  );
+  await c.say("/vibe Go");
+  const files = ["edited", "added", "unwanted", "reset", "switch"].map((name) => textAt(c.checkout, name));
+  expect(files).toEqual(["new", "new", null, "added\nedited\nreset\nunwanted\n", "edited\nswitch\n"]);
+});
+
 test("a parked conductor holds no lease, wakes for a person, and is called back when its workers are done", async () => {
   const c = await open();
   const finish = gate();

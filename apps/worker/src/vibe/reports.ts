@@ -22,6 +22,8 @@ import { readChanges } from "../changes/read-changes.ts";
 import type { Lease } from "../leases/lease.ts";
 import { checkoutOf } from "../runs/files-before.ts";
 import { chargeGoal } from "./goal.ts";
+import { followSwitch } from "./handed-work.ts";
+import { recordInConductor } from "./record.ts";
 
 const reportLength = 4000;
 
@@ -49,7 +51,7 @@ async function recordSize(lease: Lease, parentId: string, worker: Worker): Promi
   const since = diffStart(worker);
   if (!since) return;
   const size = sizeOf(await readChanges({ ...checkoutOf(lease), since }, []));
-  await changeConversation(parentId, ({ state }) => Object.assign(workerIn(state, worker.id) ?? {}, { size }));
+  await recordInConductor(parentId, worker.id, { size });
 }
 
 async function startPending(draft: Draft, space: Space): Promise<void> {
@@ -74,6 +76,9 @@ export async function reportToConductor(lease: Lease, space: Space): Promise<voi
   const { id, state } = lease.conversation;
   if (!state.assignment) return;
   const { parentId } = state.assignment;
+  await followSwitch(checkoutOf(lease), (since) => recordInConductor(parentId, id, { since })).catch(
+    logFailure("Could not read a worker's branch"),
+  );
   const run = lastRun(await loadPath(lease.conversation));
   const ended = await changeConversation(parentId, async (conductor) => {
     if ((await lockWorker(conductor, id)).assignment?.pending) return;
