@@ -4,6 +4,7 @@ import {
   fixedTokens,
   usualRoom,
   whyTooLarge,
+  withLatestPins,
   writeCompaction,
 } from "@wheelhouse/core/compaction/compact";
 import { SummaryFailed } from "@wheelhouse/core/compaction/summarise";
@@ -48,9 +49,10 @@ export async function makeRoom(turn: Turn): Promise<boolean> {
   const outcome = await compact(turn, open, run);
   return changeRun(turn.lease, async (draft, current) => {
     if (outcome.type !== "compaction") return (await makeMove(draft, current, outcome)) !== undefined;
-    draft.append(outcome);
+    draft.append(withLatestPins(outcome, draft.state));
     current.compactions = (current.compactions ?? 0) + 1;
     current.overflowed = undefined;
+    current.failures = 0;
     return true;
   });
 }

@@ -1,16 +1,16 @@
 import type { Bill } from "../budget/paid-call.ts";
 import type { Compaction, Named } from "../conversation/entry.ts";
+import type { ConversationState } from "../conversation/state.ts";
 import type { Model } from "../models/types.ts";
 import type { OpenWindow } from "../window/open-window.ts";
 import { projectWindow } from "../window/project.ts";
-import { textSize } from "../window/size.ts";
+import { compactionThreshold, textSize } from "../window/size.ts";
 import type { Window } from "../window/types.ts";
-import { withEntries } from "../window/window-for.ts";
+import { withEntries, withNews } from "../window/window-for.ts";
 import { chooseCut } from "./cut.ts";
 import { summarise } from "./summarise.ts";
 
-/** Past this many tokens a run compacts before its next step. */
-export const compactionThreshold = (model: Model): number => Math.floor(model.window * 0.8);
+export { compactionThreshold };
 
 /** What no compaction can shrink: the system prompt and the tools. */
 export const fixedTokens = ({ estimate, items }: Window): number =>
@@ -28,7 +28,10 @@ export function whyTooLarge(window: Window, model: Model): string {
       tokens: textSize(text).tokens,
     })),
     { name: "the tool schemas", tokens: textSize(JSON.stringify(window.view.tools)).tokens },
-    { name: "the summary and the pinned messages", tokens: window.estimate - fixedTokens(window) },
+    {
+      name: "the history that must be kept (the summary and the pinned messages)",
+      tokens: window.estimate - fixedTokens(window),
+    },
   ];
   const { name, tokens } = parts.reduce((largest, part) => (part.tokens > largest.tokens ? part : largest));
   return (
@@ -58,5 +61,13 @@ export async function writeCompaction(
     tokensBefore: window.size.tokens,
     tokensAfter: 0,
   };
-  return { ...compaction, tokensAfter: projectWindow(withEntries(path, [compaction]), window.view).estimate };
+  const after = withEntries(path, [compaction]);
+  const next = withNews(after, projectWindow(after, window.view), conversation.state, surroundings).window;
+  return { ...compaction, tokensAfter: next.size.tokens };
+}
+
+/** Adds what people pinned while the summary was being written. */
+export function withLatestPins(compaction: Compaction, { pins = [] }: ConversationState): Compaction {
+  const folded = pins.filter((seq) => seq < compaction.keepFrom);
+  return { ...compaction, pinned: [...new Set([...compaction.pinned, ...folded])] };
 }

@@ -30,8 +30,7 @@ export function chooseCut(path: readonly Entry[], window: Window, pins: number[]
   // Where the cut falls inside the newest turn, the agent keeps the words that it is acting on.
   const prompt = window.items.find(({ seq }) => seq === turns.at(-1)?.seq);
   const wanted = new Set(prompt && prompt.tokens <= Math.max(room, 500) ? [...pins, prompt.seq] : pins);
-  const cleared = path.findLast(({ body }) => body.type === "clear")?.seq ?? 0;
-  const pinned = [...wanted].filter((seq) => seq > cleared && seq < keepFrom).sort((a, b) => a - b);
+  const pinned = [...wanted].filter((seq) => seq < keepFrom);
 
   const folded = live.filter(({ seq }) => seq < keepFrom);
   if (!folded.some(({ seq, message }) => !wanted.has(seq) || message.role !== "user")) return null;

@@ -6,11 +6,15 @@ const breakTypes = new Set<EntryBody["type"]>(["images-refused", "mode", "clear"
 /** Whether an entry changes what came before it, so that the next request cannot extend the last. */
 export const isBreak = (body: EntryBody): boolean => breakTypes.has(body.type);
 
+const closesToolLoop = (body: EntryBody) =>
+  body.type === "end" || (body.type === "reply" && body.parts.every(({ type }) => type !== "tool-call"));
+
 export function readBreaks(path: readonly Entry[]): Breaks {
-  const reverted = new Set(path.flatMap(({ body }) => (body.type === "revert" ? body.seq : [])));
+  const reverted = new Set<number>();
+  for (const { body } of path) if (body.type === "revert") reverted.add(body.seq);
   const refusedImages = new Set<string>();
-  const breaks: Breaks = { lastSeq: 0, reasoningAfter: 0, refusedImages, start: 0, shakes: [] };
-  let turnStart = 0;
+  const breaks: Breaks = { lastSeq: 0, reasoningAfter: 0, refusedImages, cleared: 0, start: 0, shakes: [] };
+  let loopStart = 0;
   let latestBriefing: Entry<Briefing> | undefined;
   let prefixIsCached = false;
 
@@ -18,17 +22,17 @@ export function readBreaks(path: readonly Entry[]): Breaks {
     const { seq, body } = entry;
     if (body.type === "briefing") latestBriefing = { ...entry, body };
     if (body.type === "reply") prefixIsCached = true;
-    if (body.type === "end") turnStart = seq;
+    if (closesToolLoop(body)) loopStart = seq;
     if (body.type === "images-refused") for (const { hash } of body.images) refusedImages.add(hash);
     if (body.type === "shake" && !reverted.has(seq)) breaks.shakes.push(body);
-    if (body.type === "clear") Object.assign(breaks, { start: seq, compaction: undefined });
+    if (body.type === "clear") Object.assign(breaks, { start: seq, cleared: seq, compaction: undefined });
     // A summary that was overtaken while it was being written changes nothing.
     if (body.type === "compaction" && !reverted.has(seq) && body.keepFrom > breaks.start) {
       Object.assign(breaks, { start: body.keepFrom, compaction: { ...entry, body } });
     }
     if (isBreak(body)) {
       // A tool loop that is open at the break must keep its reasoning.
-      Object.assign(breaks, { lastSeq: seq, reasoningAfter: turnStart });
+      Object.assign(breaks, { lastSeq: seq, reasoningAfter: loopStart });
       prefixIsCached = false;
     }
     if (!prefixIsCached) breaks.briefing = latestBriefing;

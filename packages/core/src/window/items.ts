@@ -12,7 +12,7 @@ For this turn, orchestrate: split the work into phases, hand the independent tas
 one call, and verify the merged result yourself before the next phase.
 </wheelhouse>`;
 
-const isShaken = (seq: number, bulk: "tool_output" | "images", { shakes }: Breaks) =>
+export const isShaken = (seq: number, bulk: "tool_output" | "images", { shakes }: Breaks) =>
   shakes.some(
     ({ target, before, pinned }) => (target === bulk || target === "all") && seq < before && !pinned.includes(seq),
   );
@@ -28,7 +28,7 @@ function withImages(seq: number, text: string, all: Image[], breaks: Breaks) {
   return { text: [text, ...notes].join("\n").toWellFormed(), images };
 }
 
-function resultText({ seq, body }: Entry<ToolResult>, breaks: Breaks): string {
+export function resultText({ seq, body }: Entry<ToolResult>, breaks: Breaks): string {
   const stub = `[${body.text.length} characters of old output are left out. Call ${body.tool} again if you need them.]`;
   return !body.failed && body.text.length > stub.length && isShaken(seq, "tool_output", breaks) ? stub : body.text;
 }

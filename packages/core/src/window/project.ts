@@ -15,7 +15,11 @@ function startOfWindow(path: readonly Entry[], view: View): Window {
   const breaks = readBreaks(path);
   const system = systemParts(view, breaks.briefing?.body);
   const tools = JSON.stringify(view.tools);
-  const size = addSizes([toolPreamble, textSize(tools), ...system.map(({ text }) => textSize(text))]);
+  const size = addSizes([
+    toolPreamble,
+    ...view.tools.map((tool) => textSize(JSON.stringify(tool))),
+    ...system.map(({ text }) => textSize(text)),
+  ]);
   const window: Window = {
     view,
     breaks,
@@ -24,6 +28,7 @@ function startOfWindow(path: readonly Entry[], view: View): Window {
     items: [],
     size,
     estimate: size.tokens,
+    answered: false,
     standing: {},
     briefing: breaks.briefing?.body,
     covers: { length: path.findLastIndex(({ seq }) => seq < breaks.start) + 1 },
@@ -31,7 +36,8 @@ function startOfWindow(path: readonly Entry[], view: View): Window {
   if (!breaks.compaction) return window;
   const { summary, pinned } = breaks.compaction.body;
   push(window, noteItem(breaks.compaction.seq, `Earlier history was folded into this summary.\n\n${summary}`));
-  for (const entry of path) if (pinned.includes(entry.seq)) push(window, pinnedItem(entry, view, breaks));
+  const kept = new Set(pinned.filter((seq) => seq > breaks.cleared));
+  for (const entry of path) if (kept.has(entry.seq)) push(window, pinnedItem(entry, view, breaks));
   return window;
 }
 
@@ -48,14 +54,17 @@ function closeStep(window: Window) {
 }
 
 function addReply(window: Window, seq: number, reply: Reply) {
+  const { lastSeq, reasoningAfter } = window.breaks;
+  window.answered = seq > lastSeq;
   if (reply.agent.id !== window.view.agent.id) return push(window, colleagueItem(seq, reply));
   const samePrefix = reply.fingerprint === window.fingerprint;
-  const { lastSeq, reasoningAfter } = window.breaks;
+  const items = window.items.length;
   const inOpenLoop = seq > reasoningAfter && reply.model === window.view.model;
   push(window, replyItem(seq, reply, seq > lastSeq ? samePrefix : inOpenLoop));
   if (reply.usage && samePrefix && seq > lastSeq) {
     const tokens = reply.usage.input + reply.usage.output;
     window.size = { tokens, tokensAtMost: tokens };
+    window.lastCall = { usage: reply.usage, items };
   }
   const calls = reply.parts.filter((part) => part.type === "tool-call");
   if (calls.length > 0) window.open = { seq, calls, results: [] };
@@ -103,9 +112,9 @@ const isSameView = (a: View, b: View) =>
   a.tools.length === b.tools.length &&
   a.tools.every((tool, index) => tool === b.tools[index]);
 
-function canExtend({ covers, view: earlierView }: Window, path: readonly Entry[], view: View): boolean {
+function canExtend({ covers, answered, view: earlierView }: Window, path: readonly Entry[], view: View): boolean {
   if (path[covers.length - 1] !== covers.last || !isSameView(earlierView, view)) return false;
-  return !path.slice(covers.length).some(({ body }) => isBreak(body) || body.type === "briefing");
+  return !path.slice(covers.length).some(({ body }) => isBreak(body) || (body.type === "briefing" && !answered));
 }
 
 /**
@@ -119,7 +128,12 @@ export function projectWindow(path: readonly Entry[], view: View, earlier?: Wind
   return window;
 }
 
-export function requestOf({ system, items, open, breaks, view }: Window): ModelRequest {
-  const all = open ? [...items, resultsItem(open, breaks, "Still running.")] : items;
-  return { system: joinParts(system), messages: all.map(({ message }) => message), tools: view.tools };
-}
+/** All the messages of the request, with a stand-in for each result that is yet to come. */
+export const itemsOf = ({ items, open, breaks }: Window): Item[] =>
+  open ? [...items, resultsItem(open, breaks, "Still running.")] : items;
+
+export const requestOf = (window: Window): ModelRequest => ({
+  system: joinParts(window.system),
+  messages: itemsOf(window).map(({ message }) => message),
+  tools: window.view.tools,
+});

@@ -1,13 +1,15 @@
 import { estimateTokenCount } from "tokenx";
 import type { Image } from "../conversation/entry.ts";
+import type { Model } from "../models/types.ts";
 import type { Size } from "./types.ts";
 
-const sampleLength = 600;
+const sampled = { atLeast: 100, atMost: 600, share: 1 / 40 };
 /** Roles, ids and the markup that a provider puts around a message. */
 const framing = { tokens: 4, tokensAtMost: 40 };
 
 /** A long text is judged by its start, middle and end, so that sizing a large result costs a step no time. */
 function estimate(text: string): number {
+  const sampleLength = Math.min(sampled.atMost, Math.max(sampled.atLeast, Math.floor(text.length * sampled.share)));
   if (text.length <= 3 * sampleLength) return estimateTokenCount(text);
   const starts = [0, (text.length - sampleLength) >> 1, text.length - sampleLength];
   const sample = starts.map((start) => text.slice(start, start + sampleLength)).join("");
@@ -28,4 +30,16 @@ export const imageSize = ({ width, height }: Image): Size => ({
 export const addSizes = (sizes: Size[]): Size => ({
   tokens: sizes.reduce((sum, size) => sum + size.tokens, 0),
   tokensAtMost: sizes.reduce((sum, size) => sum + size.tokensAtMost, 0),
+});
+
+/** Past this many tokens a run compacts before its next step. The rest of the window is for the answer. */
+export const compactionThreshold = (model: Model): number => Math.floor(model.window * 0.8);
+
+/**
+ * A call may write as much as the window holds beyond `tokensAtMost`, and a count of bytes would leave it nothing once
+ * the window is a quarter full. Input past the threshold takes the place of output, which is reserved at a higher rate.
+ */
+export const leavingRoomToAnswer = ({ tokens, tokensAtMost }: Size, model: Model): Size => ({
+  tokens,
+  tokensAtMost: Math.min(tokensAtMost, Math.max(tokens, compactionThreshold(model))),
 });

@@ -1,6 +1,6 @@
 import type { LanguageModelV3FunctionTool, LanguageModelV3Message } from "@ai-sdk/provider";
 import type { Briefing, Compaction, Entry, Image, Mode, Shake, Standing, ToolResult } from "../conversation/entry.ts";
-import type { ToolCall } from "../models/types.ts";
+import type { ToolCall, Usage } from "../models/types.ts";
 
 /** Everything beside the path that shapes a window. */
 export type View = {
@@ -29,6 +29,8 @@ export type OpenStep = { seq: number; calls: ToolCall[]; results: Entry<ToolResu
 export type Breaks = {
   /** The briefing that stands in the system prompt; later ones are messages. */
   briefing?: Entry<Briefing>;
+  /** The last `/clear`. Not even a pin brings back what came before it. */
+  cleared: number;
   /** The last break. What providers counted before it no longer holds. */
   lastSeq: number;
   /** Replies up to this entry lose their reasoning. */
@@ -52,6 +54,10 @@ export type Window = {
   size: Size;
   /** Our own estimate of the whole, which the parts add up to. */
   estimate: number;
+  /** The last call that the next request extends: what the provider counted, and how many items that call held. */
+  lastCall?: { usage: Usage; items: number };
+  /** Whether any model has answered since the last break. Until then the system prompt takes the latest briefing. */
+  answered: boolean;
   standing: Partial<Record<Standing["topic"], string>>;
   /** The latest briefing, wherever it stands. */
   briefing?: Briefing;

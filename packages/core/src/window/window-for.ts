@@ -9,6 +9,7 @@ import { todoForAgents } from "../todo/list.ts";
 import { type ToolDefinition, toolSchema } from "../tools/definitions.ts";
 import { loadSpaceTools, toolsFor } from "../tools/toolset.ts";
 import { projectWindow } from "./project.ts";
+import { leavingRoomToAnswer } from "./size.ts";
 import type { View, Window } from "./types.ts";
 
 /** What an agent's window takes from outside the conversation. */
@@ -51,19 +52,34 @@ export function withEntries(path: readonly Entry[], bodies: EntryBody[]): readon
   return path.concat(bodies.map((body, index) => ({ seq: head + index + 1, parentSeq: head + index, at: 0, body })));
 }
 
+/** Completes the projection of a path with what that path does not tell the agent yet. */
+export function withNews(
+  path: readonly Entry[],
+  projected: Window,
+  state: ConversationState,
+  { briefing, model }: Surroundings,
+) {
+  const untold: EntryBody[] = standingsOf(state).filter(
+    ({ topic, text }) => text !== (projected.standing[topic] ?? ""),
+  );
+  if (!isDeepStrictEqual(briefing, projected.briefing ?? noBriefing)) untold.unshift(briefing);
+  // Nothing comes between a call and its result.
+  const news = projected.open ? [] : untold;
+  const window = news.length > 0 ? projectWindow(withEntries(path, news), projected.view, projected) : projected;
+  return { news, window: { ...window, size: leavingRoomToAnswer(window.size, model) } };
+}
+
 /**
  * What an agent is sent next: the run, the explorer, the meter and side questions all ask here. `news` is what the path
  * does not tell the agent yet; the window includes it, and the run appends it.
  */
 export function nextWindow(path: readonly Entry[], state: ConversationState, surroundings: Surroundings) {
-  const { agent, model, briefing, spaceTools } = surroundings;
+  const { agent, model, spaceTools } = surroundings;
   const window = windowOn(path, {
     agent: { id: agent.id, name: agent.name, instructions: agent.instructions },
     model: model.name,
     mode: state.assignment ? "worker" : state.mode,
     tools: toolsFor(agent, state, spaceTools).map(toolSchema),
   });
-  const news: EntryBody[] = standingsOf(state).filter(({ topic, text }) => text !== (window.standing[topic] ?? ""));
-  if (!isDeepStrictEqual(briefing, window.briefing ?? noBriefing)) news.unshift(briefing);
-  return { news, window: news.length > 0 ? projectWindow(withEntries(path, news), window.view, window) : window };
+  return withNews(path, window, state, surroundings);
 }

@@ -1,3 +1,10 @@
-import type { Clear, Compaction, Revert, Shake } from "@wheelhouse/core/conversation/entry";
+import { type ComponentProps, lazy, Suspense } from "react";
 
-export const Divider = (_props: { id: string; seq: number; event: Clear | Compaction | Revert | Shake }) => null;
+const BreakLine = lazy(async () => ({ default: (await import("./break-line.tsx")).BreakLine }));
+
+/** Most conversations have none, so its code is not part of the first load. */
+export const Divider = (props: ComponentProps<typeof BreakLine>) => (
+  <Suspense fallback={<div className="h-9" />}>
+    <BreakLine {...props} />
+  </Suspense>
+);

@@ -1,0 +1,135 @@
+import { useInfiniteQuery } from "@tanstack/react-query";
+import type { Block, Segment } from "@wheelhouse/core/window/parts";
+import clsx from "clsx";
+import { useState } from "react";
+import { Badge } from "../../ui/badge.tsx";
+import { Button } from "../../ui/button.tsx";
+import { Loaded } from "../../ui/states.tsx";
+import { type Outputs, useTRPC } from "../api/client.tsx";
+import { useDetails } from "../conversation/details.ts";
+import { Chevron } from "../transcript/fold.tsx";
+import { Verbatim } from "../transcript/output.tsx";
+import { colours } from "./colours.ts";
+import { estimate } from "./figures.ts";
+
+type Whose = { conversationId: string; agentId: string };
+type Part = Outputs["context"]["parts"]["parts"][number];
+
+const paged = { getNextPageParam: ({ next }: { next: number | null }) => next, staleTime: 0 };
+const orders = [
+  ["largest", "Largest first"],
+  ["sent", "As sent"],
+] as const;
+
+function More({ query }: { query: { hasNextPage: boolean; isFetchingNextPage: boolean; fetchNextPage(): unknown } }) {
+  if (!query.hasNextPage) return null;
+  return (
+    <Button size="sm" className="mt-2" busy={query.isFetchingNextPage} onClick={() => query.fetchNextPage()}>
+      Show more
+    </Button>
+  );
+}
+
+export function PartList({ whose, segment, title }: { whose: Whose; segment: Segment | undefined; title: string }) {
+  const [order, setOrder] = useState<"largest" | "sent">("largest");
+  const query = useInfiniteQuery(useTRPC().context.parts.infiniteQueryOptions({ ...whose, segment, order }, paged));
+  return (
+    <div>
+      <div className="flex items-center gap-1 border-b pb-1 pl-2">
+        <h3 className="flex-1 font-semibold">{title}</h3>
+        {orders.map(([value, name]) => (
+          <Button
+            key={value}
+            size="sm"
+            variant={value === order ? "secondary" : "ghost"}
+            aria-pressed={value === order}
+            onClick={() => setOrder(value)}
+          >
+            {name}
+          </Button>
+        ))}
+      </div>
+      <Loaded query={query}>
+        {({ pages }) => {
+          // A part can move to the next page while the window grows.
+          const parts = [...new Map(pages.flatMap((page) => page.parts).map((part) => [part.key, part])).values()];
+          if (parts.length === 0)
+            return <p className="p-2 text-muted">The window holds none. Choose another segment.</p>;
+          return (
+            <ul aria-label={title}>
+              {parts.map((part) => (
+                <PartRow key={part.key} whose={whose} part={part} />
+              ))}
+            </ul>
+          );
+        }}
+      </Loaded>
+      <More query={query} />
+    </div>
+  );
+}
+
+function PartRow({ whose, part }: { whose: Whose; part: Part }) {
+  const { space } = useDetails();
+  const [open, setOpen] = useState(false);
+  const { image } = part;
+  return (
+    <li className="border-b">
+      <button
+        type="button"
+        aria-expanded={open}
+        onClick={() => setOpen(!open)}
+        className="flex h-8 w-full items-center gap-2 px-2 text-left -outline-offset-2 hover:bg-hover"
+      >
+        <Chevron open={open} />
+        <span className={clsx("size-2.5 shrink-0 rounded-xs", colours[part.segment])} />
+        <span className="min-w-0 flex-1 truncate">{part.label}</span>
+        {part.cached && <Badge title="It repeats the last request, so the provider's cache can serve it">cached</Badge>}
+        <span className="min-w-14 text-right tabular-nums">{estimate(part.tokens)}</span>
+      </button>
+      {open && (
+        <div className="px-2 pb-2">
+          {image ? (
+            <img
+              alt={image.name}
+              src={`/api/spaces/${space.id}/blobs/${image.hash}?type=${image.mediaType}`}
+              className="max-h-80 rounded-md border"
+            />
+          ) : (
+            <Content whose={whose} partKey={part.key} />
+          )}
+        </div>
+      )}
+    </li>
+  );
+}
+
+/** Puts a text that came in several pages together again. */
+function joined(pieces: (Block & { continues: boolean })[]) {
+  const blocks: (Block & { at: number })[] = [];
+  for (const [at, piece] of pieces.entries()) {
+    const last = blocks.at(-1);
+    if (last && piece.continues) last.text += piece.text;
+    else blocks.push({ ...piece, at });
+  }
+  return blocks;
+}
+
+function Content({ whose, partKey }: { whose: Whose; partKey: string }) {
+  const query = useInfiniteQuery(useTRPC().context.content.infiniteQueryOptions({ ...whose, key: partKey }, paged));
+  return (
+    <>
+      <Loaded query={query}>
+        {({ pages }) =>
+          joined(pages.flatMap((page) => page.blocks)).map(({ at, label, text }) => (
+            <div key={at} className="mt-1 rounded-md border bg-surface">
+              {label && <p className="border-b px-3 py-1 text-muted text-xs">{label}</p>}
+              <Verbatim text={text} />
+            </div>
+          ))
+        }
+      </Loaded>
+      <More query={query} />
+    </>
+  );
+}
