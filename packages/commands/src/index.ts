@@ -3,13 +3,14 @@ export { type Builtin, type BuiltinArgs, type BuiltinName, builtins } from "./bu
 export type { TodoAction } from "./builtins/todo.ts";
 export { type ShakeTarget, shakeTargets } from "./builtins/window.ts";
 export { findEntry, withoutBodies } from "./catalog/lookup.ts";
+export { declaredName } from "./catalog/markdown-files.ts";
 export { commandFolders, isCatalogPath, skillFolders } from "./catalog/paths.ts";
-export { readQuickCommands } from "./catalog/quick-commands.ts";
+export { quickCommandsPath, readQuickCommands } from "./catalog/quick-commands.ts";
 export { readCatalog } from "./catalog/read-catalog.ts";
 export type * from "./catalog/types.ts";
 export { type Completion, type CompletionOptions, completeLine } from "./line/complete-line.ts";
 export { describeLine, type Preview } from "./line/describe-line.ts";
-export { leastRole, parseLine } from "./line/parse-line.ts";
+export { becomesMessage, leastRole, parseLine } from "./line/parse-line.ts";
 export { findKeywords, findMentions, type Keyword } from "./line/signals.ts";
 export type * from "./line/types.ts";
 export { checkUp } from "./pages/check-up.ts";

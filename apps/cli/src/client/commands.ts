@@ -3,7 +3,7 @@ import type { Command } from "commander";
 import type { SendOptions } from "./send.ts";
 import type { SpaceOptions } from "./space.ts";
 
-/** The commands that talk to a running server, at WHEELHOUSE_URL with WHEELHOUSE_TOKEN. */
+/** All but `check` talk to a running server, at WHEELHOUSE_URL with WHEELHOUSE_TOKEN. */
 export function addClientCommands(program: Command): void {
   const space = program.command("space").description("Manage spaces");
 
@@ -17,6 +17,20 @@ export function addClientCommands(program: Command): void {
     .option("--private", "only its members see it")
     .addHelpText("after", "\nFor a private https repository, put its access token in WHEELHOUSE_REPO_TOKEN.")
     .action(async (name: string, options: SpaceOptions) => (await import("./space.ts")).createSpace(name, options));
+
+  space
+    .command("quick-commands")
+    .description("Set a space's quick commands, and name any entry that cannot work")
+    .argument("<space>", "its id")
+    .argument("<file>", "YAML with a quick_commands key, such as a whole Hermes config.yaml")
+    .action(async (spaceId: string, file: string) => (await import("./space.ts")).setQuickCommands(spaceId, file));
+
+  program
+    .command("check")
+    .description("List a repository's command files and skills, without a server; exits 1 if any has a problem")
+    .argument("[dir]", "the repository's top folder", ".")
+    .option("--json", "print { entries, problems }")
+    .action(async (dir: string, { json }: { json?: boolean }) => (await import("./check.ts")).check(dir, json));
 
   program
     .command("send")

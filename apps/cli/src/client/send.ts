@@ -1,6 +1,7 @@
 import { randomUUID } from "node:crypto";
 import { setTimeout as sleep } from "node:timers/promises";
 import { isTRPCClientError } from "@trpc/client";
+import { messageOf } from "@wheelhouse/core/refusal";
 import { type Api, withApi } from "./api.ts";
 import { follow } from "./follow.ts";
 import { awaitGoal } from "./goal.ts";
@@ -12,7 +13,7 @@ export type SendOptions = { detach?: boolean; asText?: boolean; out?: string };
 
 const attempts = 10;
 
-/** The key makes it safe to send again when the answer, rather than the line, was lost. */
+/** The key makes it safe to send a message again when the answer, rather than the line, was lost. A command is tried once. */
 async function submit(api: Api, input: Parameters<Api["command"]["submit"]["mutate"]>[0]) {
   for (let attempt = 1; ; attempt++) {
     try {
@@ -20,6 +21,9 @@ async function submit(api: Api, input: Parameters<Api["command"]["submit"]["muta
     } catch (error) {
       const refused = isTRPCClientError(error) && error.data && error.data.code !== "INTERNAL_SERVER_ERROR";
       if (refused || attempt === attempts) throw error;
+      if (!input.asText && /^\s*[/／]/.test(input.text)) {
+        throw new Error(`The command may not have run, and was not sent again. ${messageOf(error)}`);
+      }
       await sleep(500);
     }
   }
@@ -40,7 +44,8 @@ export function send(conversationId: string, text: string, { detach, asText, out
         return print(outcome.text);
       case "output":
         process.exitCode = outcome.exitCode;
-        return print(outcome.text);
+        print(outcome.text);
+        return print([`[${outcome.label}] exit code ${outcome.exitCode}`, ...(outcome.notes ?? [])].join("\n"), process.stderr);
       case "file":
         return print(await saveFile(outcome, out));
       case "goal":

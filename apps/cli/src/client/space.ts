@@ -1,4 +1,5 @@
 import { existsSync } from "node:fs";
+import { readFile } from "node:fs/promises";
 import { resolve } from "node:path";
 import { withApi } from "./api.ts";
 import { follow } from "./follow.ts";
@@ -25,4 +26,12 @@ export function createSpace(name: string, { repo, branch, setup, ...options }: S
     if (checkout.status === "failed") throw new Error(checkout.reason);
     print(JSON.stringify({ spaceId, conversationId }));
   });
+}
+
+/** A faulty entry leaves the others working, so it is a warning. */
+export async function setQuickCommands(spaceId: string, file: string): Promise<void> {
+  const yaml = await readFile(file, "utf8");
+  const { names, problems } = await withApi((api) => api.extension.saveQuickCommands.mutate({ spaceId, yaml }));
+  for (const { line, message } of problems) print(`${line ? `${file}:${line}` : file}: ${message}`, process.stderr);
+  print(names.length > 0 ? `In force: /${names.join(", /")}` : "The space has no quick commands now.");
 }

@@ -31,6 +31,12 @@ export function readFiles(files: readonly SourceFile[], layout: Layout, origin: 
   });
 }
 
+/** The `name` in a file's frontmatter, for a SKILL.md that comes without its folder. Empty if it has none. */
+export function declaredName(text: string): string {
+  const ignore = () => {};
+  return textOf(readFrontmatter(readLines(text, ignore) ?? [], ignore)?.fields.get("name"));
+}
+
 function readContent(text: string, report: Report) {
   const lines = readLines(text, report);
   const parts = lines && readFrontmatter(lines, report);

@@ -13,12 +13,18 @@ type Reading = { anchors: Map<string, unknown>; chars: number };
 
 const knownFields = ["type", "command", "target", "description", "host"];
 
+/** What entries and problems name as their file. */
+export function quickCommandsPath({ source, plugin }: Origin): string {
+  if (source === "personal") return "personal aliases";
+  return plugin ? `${plugin}/quick_commands.yaml` : "quick_commands.yaml";
+}
+
 /**
  * Reads quick commands, or a whole Hermes configuration. `yaml` is the part to store. Lines count in the text as given.
  * Whether an alias's target exists depends on the other sources, so `readCatalog` checks that.
  */
 export function readQuickCommands(text: string, origin: Origin = { source: "quick" }): QuickCommands {
-  const path = origin.source === "personal" ? "personal aliases" : "quick_commands.yaml";
+  const path = quickCommandsPath(origin);
   const problems: Problem[] = [];
   const report = reportTo(problems, path);
   const { sections, yaml } = findSections(text, report);

@@ -44,6 +44,12 @@ function lineFor(found: Resolved, catalog: Catalog): Line {
   }
 }
 
+/** Whether a line goes to an agent as the person's message, and so can carry attachments and keywords. */
+export function becomesMessage(line: Line): boolean {
+  if (line.type !== "builtin") return line.type !== "exec" && line.type !== "error";
+  return Boolean((line.name === "plan" && line.args.prompt) || (line.name === "vibe" && line.args.task));
+}
+
 /** The least role that may send a line. An error does nothing, so anyone may be shown it. */
 export function leastRole(line: Line): Role {
   if (line.type === "error") return "viewer";

@@ -10,14 +10,13 @@ export function expandLine(line: EntryLine, catalog: Catalog): string {
   if (entry?.body === undefined) throw new Error(`This catalog holds no prompt for the ${line.type} /${line.name}.`);
   if (entry.kind !== "skill") return expandTemplate(entry.body, line.argText, { argumentHint: entry.argumentHint });
   return [
-    `Apply the skill "${entry.name}". Its folder is ${skillFolder(entry)}; paths in it are relative to that folder.`,
+    `Apply the skill "${entry.name}". ${whereabouts(entry)}`,
     fill(entry.body, findSkillPlaceholders(entry.body), line.argText).text,
     ...(line.argText ? [`The request, in the person's own words:\n${line.argText}`] : []),
   ].join("\n\n");
 }
 
-function skillFolder({ path = "", source, plugin }: Entry): string {
-  const folder = path.slice(0, -"/SKILL.md".length);
-  if (source === "repository") return folder;
-  return `${folder}, ${plugin ? `in the plugin ${plugin}` : "among the space's skills"}`;
+function whereabouts({ path = "", source }: Entry): string {
+  if (source !== "repository") return "The skill tool gives you any other files that it names.";
+  return `Its folder is ${path.slice(0, -"/SKILL.md".length)}; paths in it are relative to that folder.`;
 }

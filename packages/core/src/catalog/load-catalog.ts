@@ -1,25 +1,89 @@
-import { type BuiltinName, readCatalog, skillIndex } from "@wheelhouse/commands";
+import { type BuiltinName, readCatalog, type Sources, skillIndex } from "@wheelhouse/commands";
 import { LRUCache } from "lru-cache";
+import { hashOf } from "../blobs/store.ts";
 import type { Briefing } from "../conversation/entry.ts";
+import { installedIn, readInstalled } from "../extensions/installed.ts";
+import { loadPersonal } from "../extensions/personal.ts";
+import { mcpPromptsOf } from "../mcp/prompts.ts";
 import type { Space } from "../spaces/space.ts";
 import { loadRepositoryIndex } from "./repository-index.ts";
 
 const skillIndexChars = 8000;
+const aboutSkills = `Skills hold the team's know-how. When one fits the task, load it before you start: read its \
+SKILL.md where a path is given, and otherwise call the skill tool with its name.`;
 
-async function read(space: Space, index: string | undefined, offered: readonly BuiltinName[] | undefined) {
-  const repository = index ? await loadRepositoryIndex(space.id, index) : undefined;
-  const { catalog, problems } = readCatalog({ files: repository?.files, problems: repository?.problems, offered });
-  const skills = skillIndex(catalog, skillIndexChars);
-  const briefing: Briefing = { type: "briefing", files: repository?.contextFiles ?? [], skills };
-  return { catalog, problems, briefing };
+/** `more` adds to or replaces the stored sources. */
+async function read(space: Space, index: string | undefined, more: Sources) {
+  const [repository, installed] = await Promise.all([
+    index ? loadRepositoryIndex(space.id, index) : undefined,
+    readInstalled(space.id),
+  ]);
+  const { catalog, problems } = readCatalog({
+    ...installed,
+    files: repository?.files,
+    problems: [...(repository?.problems ?? []), ...installed.problems],
+    quickCommands: space.quickCommands,
+    ...more,
+  });
+  return { catalog, problems, contextFiles: repository?.contextFiles ?? [] };
 }
 
-const catalogs = new LRUCache<string, Awaited<ReturnType<typeof read>>>({ max: 50 });
-
-/** The commands of a space whose checkout has this index, and what they and the context files tell agents. */
-export async function loadCatalog(space: Space, index: string | undefined, offered?: readonly BuiltinName[]) {
-  const key = `${space.id} ${index} ${offered?.length}`;
-  const loaded = catalogs.get(key) ?? (await read(space, index, offered));
-  catalogs.set(key, loaded);
-  return loaded;
+/** Builds a value once per key. A key is made of the sources' hashes, so nothing here is ever out of date. */
+function builtOnce<Value extends object>() {
+  const cache = new LRUCache<string, Value, () => Promise<Value>>({
+    max: 50,
+    ignoreFetchAbort: true,
+    fetchMethod: (_key, _stale, { context: build }) => build(),
+  });
+  return (key: unknown[], build: () => Promise<Value>) => cache.forceFetch(JSON.stringify(key), { context: build });
 }
+
+const hashes = new WeakMap<object, string>();
+
+/** For what keeps its identity while it is cached, so that no step of a run hashes a megabyte. */
+function hashOnce(holder: object, content: unknown = holder): string {
+  const hash = hashes.get(holder) ?? hashOf(JSON.stringify(content));
+  hashes.set(holder, hash);
+  return hash;
+}
+
+const keyOf = async (space: Space, index: string | undefined) => [
+  space.id,
+  index,
+  hashOnce(space, space.quickCommands),
+  hashOnce(await installedIn(space.id)),
+];
+
+type Read = Awaited<ReturnType<typeof read>>;
+const forAgents = builtOnce<Pick<Read, "catalog"> & { briefing: Briefing }>();
+const forPeople = builtOnce<Read>();
+
+/** What agents know of a space whose checkout has this index. It holds nobody's personal commands. */
+export async function loadCatalog(space: Space, index: string | undefined) {
+  return forAgents(await keyOf(space, index), async () => {
+    const { catalog, contextFiles } = await read(space, index, {});
+    const list = skillIndex(catalog, skillIndexChars);
+    return { catalog, briefing: { type: "briefing", files: contextFiles, skills: list && `${aboutSkills}\n\n${list}` } };
+  });
+}
+
+/** What one person can call there. People with no commands of their own share a catalog. */
+export async function loadOwnCatalog(
+  space: Space,
+  index: string | undefined,
+  personId: string,
+  offered: readonly BuiltinName[],
+) {
+  const [key, personal, mcpPrompts] = await Promise.all([
+    keyOf(space, index),
+    loadPersonal(personId),
+    mcpPromptsOf(space),
+  ]);
+  return forPeople([key, hashOnce(personal), hashOnce(mcpPrompts), offered], () =>
+    read(space, index, { personal, mcpPrompts, offered }),
+  );
+}
+
+/** The space's commands as they would be with these quick commands, which are not saved. */
+export const catalogWith = async (space: Space, index: string | undefined, quickCommands: string) =>
+  read(space, index, { quickCommands, mcpPrompts: await mcpPromptsOf(space) });

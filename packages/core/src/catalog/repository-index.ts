@@ -2,6 +2,7 @@ import type { Problem, SourceFile } from "@wheelhouse/commands";
 import { LRUCache } from "lru-cache";
 import { hashOf, loadBlobs, saveBlob } from "../blobs/store.ts";
 import { Refusal } from "../refusal.ts";
+import { indexBytesAtMost } from "./find-catalog-files.ts";
 
 /** `hash` names a blob of the space. */
 export type IndexedFile = { path: string; hash: string };
@@ -11,16 +12,13 @@ export type StoredIndex = { files: IndexedFile[]; contextFiles: IndexedFile[]; p
 /** Shared between callers: never change one. */
 export type RepositoryIndex = { files: SourceFile[]; contextFiles: SourceFile[]; problems: Problem[] };
 
-/** An index is loaded whole, so all its files together may hold no more than this. */
-export const indexBytesAtMost = 200_000_000;
-
 /** The files' contents must be stored first. It makes no query if the index is still the one saved as `lastHash`. */
 export async function saveRepositoryIndex(spaceId: string, index: StoredIndex, lastHash?: string): Promise<string> {
   const text = JSON.stringify(index);
   return hashOf(text) === lastHash ? lastHash : saveBlob(spaceId, text);
 }
 
-function textOf(blobs: Map<string, Buffer>, hash: string): string {
+export function textOf(blobs: Map<string, Buffer>, hash: string): string {
   const data = blobs.get(hash);
   if (!data) throw new Refusal("This space has no such index of commands. Start a new conversation.", "NOT_FOUND");
   return new TextDecoder().decode(data);

@@ -1,13 +1,13 @@
-import { loadCatalog } from "@wheelhouse/core/catalog/load-catalog";
+import { loadOwnCatalog } from "@wheelhouse/core/catalog/load-catalog";
 import { readConversation } from "@wheelhouse/core/conversation/store";
 import type { InConversation } from "../access.ts";
 import { offeredBuiltins } from "./handlers.ts";
 
 /** The commands that apply for this person in this conversation. */
-export async function catalogFor({ conversationId, space }: InConversation) {
+export async function catalogFor({ conversationId, space, person }: InConversation) {
   const { state } = await readConversation(conversationId);
   return {
-    ...(await loadCatalog(space, state.index, offeredBuiltins())),
+    ...(await loadOwnCatalog(space, state.index, person.id, offeredBuiltins())),
     indexed: state.checkout.status !== "cloning",
   };
 }

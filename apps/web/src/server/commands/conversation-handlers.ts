@@ -1,4 +1,4 @@
-import { helpText } from "@wheelhouse/commands";
+import { checkUp, helpText } from "@wheelhouse/commands";
 import { createConversation } from "@wheelhouse/core/conversation/lifecycle";
 import { appendOrQueue, stopRun } from "@wheelhouse/core/conversation/runs";
 import { changeConversation, readConversation } from "@wheelhouse/core/conversation/store";
@@ -33,6 +33,10 @@ export const conversationHandlers: Handlers = {
   async help(context, { command }) {
     const { catalog } = await catalogFor(context);
     return { type: "report", title: "Help", markdown: helpText(catalog, context.person.role, command) };
+  },
+  async commands(context) {
+    const { catalog, problems } = await catalogFor(context);
+    return { type: "report", title: "Commands", markdown: checkUp(catalog, problems) };
   },
   async new({ space, person }, { title }) {
     const id = await createConversation(space.id, person.id, title);

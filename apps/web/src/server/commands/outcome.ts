@@ -10,8 +10,8 @@ export type Outcome =
   | { type: "done"; text: string }
   /** An answer for the caller alone. */
   | { type: "report"; title: string; markdown: string }
-  /** What a program printed, for the caller alone. */
-  | { type: "output"; title: string; label: string; text: string; exitCode: number }
+  /** What a program printed, for the caller alone. `label` says where it ran. */
+  | { type: "output"; title: string; label: string; text: string; exitCode: number; notes?: string[] }
   /** A file to download from `path` on this server. */
   | { type: "file"; name: string; path: string }
   /** A goal or loop that has started, or is queued. */

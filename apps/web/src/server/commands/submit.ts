@@ -1,11 +1,13 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import { type BuiltinLine, expandLine, findKeywords, type Line, leastRole, parseLine } from "@wheelhouse/commands";
+import { type BuiltinLine, becomesMessage, expandLine, findEntry, findKeywords, type Line, leastRole, parseLine } from "@wheelhouse/commands";
 import type { Attachment } from "@wheelhouse/core/conversation/entry";
 import { postMessage } from "@wheelhouse/core/conversation/post";
 import { changeConversation, type Draft } from "@wheelhouse/core/conversation/store";
 import { limits } from "@wheelhouse/core/limits";
+import { expandMcpPrompt } from "@wheelhouse/core/mcp/prompts";
 import { Refusal } from "@wheelhouse/core/refusal";
 import { named, requireRole } from "../access.ts";
+import { runExec } from "../extensions/exec.ts";
 import { catalogFor } from "./catalog.ts";
 import { handlers } from "./handlers.ts";
 import type { CommandContext, Outcome } from "./outcome.ts";
@@ -53,9 +55,6 @@ async function send(submission: Submission, { text, expansion, before }: Sending
   return { type: "sent" };
 }
 
-const takesAttachments = (line: Line) =>
-  line.type === "builtin" && ((line.name === "plan" && line.args.prompt) || (line.name === "vibe" && line.args.task));
-
 function runBuiltin<Name extends BuiltinLine["name"]>(submission: Submission, line: BuiltinLine<Name>) {
   const handler = handlers[line.name];
   if (!handler) throw new Refusal(`/${line.name} is not available on this server.`);
@@ -79,9 +78,14 @@ export async function submitLine(submission: Submission): Promise<Outcome> {
   }
   requireRole(submission.person, leastRole(line));
   if (line.type === "message") return send(submission, line);
-  if (line.type === "builtin" && submission.attachments.length > 0 && !takesAttachments(line)) {
+  if (submission.attachments.length > 0 && !becomesMessage(line)) {
     throw new Refusal(`/${line.name} takes no attachments. Remove them, or send them with a message.`);
   }
   if (line.type === "builtin") return runBuiltin(submission, line);
-  return send(submission, { text: submission.text, expansion: expandLine(line, catalog) });
+  const { text, space, conversationId } = submission;
+  const entry = findEntry(catalog, line);
+  if (entry?.kind === "exec") return runExec(submission, entry, line.argText);
+  const expansion =
+    entry?.kind === "mcp" ? await expandMcpPrompt(space, conversationId, entry, line.argText) : expandLine(line, catalog);
+  return send(submission, { text, expansion });
 }

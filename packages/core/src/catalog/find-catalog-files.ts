@@ -1,6 +1,8 @@
 import { commandFolders, isCatalogPath, limits, skillFolders } from "@wheelhouse/commands";
-import { indexBytesAtMost } from "@wheelhouse/core/catalog/repository-index";
 import type { FoundFile, Walk } from "./walk.ts";
+
+/** An index is loaded whole, so all its files together may hold no more than this. */
+export const indexBytesAtMost = 200_000_000;
 
 function withinLimits(walk: Walk, files: FoundFile[]): FoundFile[] {
   let bytes = 0;

@@ -1,0 +1,28 @@
+import { type Entry, splitArguments } from "@wheelhouse/commands";
+import { execQuickCommand } from "@wheelhouse/core/extensions/requests";
+import { Refusal } from "@wheelhouse/core/refusal";
+import type { CommandContext, Outcome } from "../commands/outcome.ts";
+
+/** `$@`, `$*` or `$1`, with or without braces. */
+const readsArguments = /\$\{?[@*1-9]/;
+
+/** Runs an `exec` entry for the caller alone. */
+export async function runExec(
+  { conversationId, space, person, key }: Omit<CommandContext, "send">,
+  { name, command = "", host }: Entry,
+  argText: string,
+): Promise<Outcome> {
+  if (argText.includes("\0")) throw new Refusal("An argument cannot hold a NUL character. Remove it.");
+  const ran = await execQuickCommand.ask(space.host, {
+    conversationId,
+    key,
+    command,
+    args: splitArguments(argText),
+    host: host === true,
+    byOwner: person.role === "owner",
+  });
+  if (argText && !readsArguments.test(command)) {
+    ran.notes.push(`The arguments were not used, because /${name} has no "$@" in its command.`);
+  }
+  return { type: "output", title: `/${name}`, ...ran };
+}

@@ -1,0 +1,61 @@
+import { announce } from "@wheelhouse/core/events/changes";
+import { withBundles } from "@wheelhouse/core/extensions/bundle";
+import { installedIn } from "@wheelhouse/core/extensions/installed";
+import { type FetchedPlugin, fetchPlugin, type PluginInput } from "@wheelhouse/core/extensions/requests";
+import { replacePluginServers } from "@wheelhouse/core/mcp/plugin-servers";
+import { Refusal } from "@wheelhouse/core/refusal";
+import { isLocalAddress } from "@wheelhouse/core/repository/address";
+import { db } from "@wheelhouse/db";
+import type { InSpace } from "../access.ts";
+
+type Source = Omit<PluginInput, "spaceId">;
+
+const pluginsAtMost = 50;
+
+function fetchFor({ person, space }: InSpace, source: Source): Promise<FetchedPlugin> {
+  if (isLocalAddress(source.url) && person.role !== "owner") {
+    throw new Refusal("Only an owner can use a path on the server. Give an https or ssh address.", "FORBIDDEN");
+  }
+  return fetchPlugin.ask(space.host, { spaceId: space.id, ...source });
+}
+
+/** The servers go first: if they are refused, the plugin stays as it was. */
+async function putInForce({ person, space }: InSpace, url: string, { name, commit, index, mcp }: FetchedPlugin) {
+  const spaceId = space.id;
+  await replacePluginServers(space, name, mcp, person);
+  await db.plugin.upsert({
+    where: { spaceId_name: { spaceId, name } },
+    create: { spaceId, name, url, commit, index },
+    update: { url, commit, index },
+  });
+  await announce({ topic: "space", spaceId });
+  return { name, commit };
+}
+
+export async function installPlugin(context: InSpace, { url, ref, folder }: Source) {
+  const installed = async () => (await installedIn(context.space.id)).plugins;
+  if ((await installed()).length >= pluginsAtMost) {
+    throw new Refusal(`A space can have ${pluginsAtMost} plugins at most. Remove one.`);
+  }
+  const fetched = await fetchFor(context, { url, ref, folder });
+  if ((await installed()).some(({ name }) => name.toLowerCase() === fetched.name.toLowerCase())) {
+    throw new Refusal(`A plugin named ${fetched.name} is installed already. Update it, or remove it first.`, "CONFLICT");
+  }
+  return putInForce(context, url, fetched);
+}
+
+/** Moves the pin to `ref`, or else to where the branch that it was installed from is now. It keeps its name. */
+export async function updatePlugin(context: InSpace, name: string, ref?: string) {
+  const spaceId = context.space.id;
+  const [plugin] = await withBundles(spaceId, await db.plugin.findMany({ where: { spaceId, name } }));
+  if (!plugin) throw new Refusal("This plugin is not installed. Install it from its address.", "NOT_FOUND");
+  const { url, folder } = plugin;
+  const fetched = await fetchFor(context, { url, folder, ref: ref ?? plugin.ref });
+  return { ...(await putInForce(context, url, { ...fetched, name })), changed: fetched.commit !== plugin.commit };
+}
+
+export async function removePlugin({ person, space }: InSpace, name: string): Promise<void> {
+  await replacePluginServers(space, name, null, person);
+  await db.plugin.deleteMany({ where: { spaceId: space.id, name } });
+  await announce({ topic: "space", spaceId: space.id });
+}

@@ -1,0 +1,58 @@
+import { Walk } from "@wheelhouse/core/catalog/walk";
+import type { BundleFile } from "@wheelhouse/core/extensions/bundle";
+import { pluginQuickCommands } from "@wheelhouse/core/extensions/installed";
+import { Refusal } from "@wheelhouse/core/refusal";
+import { z } from "zod";
+
+const manifestPath = ".claude-plugin/plugin.json";
+const manifestSchema = z.looseObject({ name: z.string().optional() });
+
+/** Manifest fields that name further files, or hold what such a file would. */
+const unreadFields = ["commands", "skills", "agents", "hooks", "mcpServers"];
+
+function readManifest(text = "{}") {
+  try {
+    return manifestSchema.parse(JSON.parse(text));
+  } catch {
+    throw new Refusal(`${manifestPath} is not a JSON object with a name. Correct it, or choose another commit.`);
+  }
+}
+
+/** Reads a folder in the layout of Claude Code's plugins. The manifest is optional there, hence `folderName`. */
+export async function readPlugin(dir: string, folderName: string) {
+  const walk = await Walk.of(dir);
+  async function textAt(path: string) {
+    const file = await walk.file(path);
+    return file && new TextDecoder().decode(await walk.read(file));
+  }
+
+  const manifest = readManifest(await textAt(manifestPath));
+  const name = manifest.name ?? folderName;
+  if (!/^[\p{L}\p{N}][\p{L}\p{N}_.-]{0,63}$/u.test(name)) {
+    throw new Refusal(`A plugin's name is up to 64 letters, digits and hyphens. Set one in ${manifestPath}.`);
+  }
+
+  const quick = await walk.file(pluginQuickCommands);
+  const files: BundleFile[] = [];
+  for (const file of [
+    ...(await walk.files(["commands"], (path) => /\.md$/i.test(path))),
+    ...(await walk.files(["skills"], () => true)),
+    ...(quick ? [quick] : []),
+  ]) {
+    const content = await walk.read(file);
+    if (content) files.push({ path: file.path, content });
+  }
+  const mcp = (await textAt(".mcp.json")) ?? null;
+  if (files.length === 0 && mcp === null) {
+    throw new Refusal(
+      `There is no commands/, skills/, .mcp.json or ${pluginQuickCommands} here. If the repository holds several plugins, name the folder of one.`,
+    );
+  }
+
+  if (await walk.file("hooks/hooks.json")) walk.skip("hooks/hooks.json", "Wheelhouse runs no hooks.");
+  for (const field of unreadFields.filter((each) => each in manifest)) {
+    const message = `"${field}" has no effect. Only commands/, skills/, .mcp.json and ${pluginQuickCommands} are read.`;
+    walk.problems.push({ path: manifestPath, message });
+  }
+  return { name: name.normalize("NFC"), files, mcp, problems: walk.problems };
+}

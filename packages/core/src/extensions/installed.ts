@@ -1,0 +1,35 @@
+import { db } from "@wheelhouse/db";
+import { loadBlobs } from "../blobs/store.ts";
+import { type IndexedFile, textOf } from "../catalog/repository-index.ts";
+import { cachedUntil } from "../events/changes.ts";
+import { withBundles } from "./bundle.ts";
+
+export const pluginQuickCommands = "quick_commands.yaml";
+
+/** A space's skills and plugins, by name. */
+export const installedIn = cachedUntil(["space"], async (spaceId) => {
+  const query = { where: { spaceId }, orderBy: { name: "asc" } } as const;
+  const [skills, plugins] = await Promise.all([db.skill.findMany(query), db.plugin.findMany(query)]);
+  return { skills, plugins };
+});
+
+export const isSkillFile = (path: string): boolean => /(^|\/)skill\.md$/i.test(path);
+
+/** The catalog's sources among what is installed. A skill's other files stay in the database until an agent asks. */
+export async function readInstalled(spaceId: string) {
+  const rows = await installedIn(spaceId);
+  const [skills, plugins] = await Promise.all([withBundles(spaceId, rows.skills), withBundles(spaceId, rows.plugins)]);
+  const skillFiles = skills.flatMap(({ name, files }) => files.filter(({ path }) => path === `${name}/SKILL.md`));
+  const isSource = ({ path }: IndexedFile) => !path.startsWith("skills/") || isSkillFile(path);
+  const hashes = [...skillFiles, ...plugins.flatMap(({ files }) => files.filter(isSource))].map(({ hash }) => hash);
+  const blobs = hashes.length > 0 ? await loadBlobs(spaceId, hashes) : new Map<string, Buffer>();
+  const withText = ({ path, hash }: IndexedFile) => ({ path, text: textOf(blobs, hash) });
+  return {
+    spaceSkills: skillFiles.map(withText),
+    plugins: plugins.map(({ name, files: all }) => {
+      const files = all.filter(isSource).map(withText);
+      return { name, files, quickCommands: files.find(({ path }) => path === pluginQuickCommands)?.text };
+    }),
+    problems: plugins.flatMap(({ name, problems }) => problems.map((each) => ({ ...each, path: `${name}/${each.path}` }))),
+  };
+}
