@@ -45,7 +45,10 @@ export function send(conversationId: string, text: string, { detach, asText, out
       case "output":
         process.exitCode = outcome.exitCode;
         print(outcome.text);
-        return print([`[${outcome.label}] exit code ${outcome.exitCode}`, ...(outcome.notes ?? [])].join("\n"), process.stderr);
+        return print(
+          [`[${outcome.label}] exit code ${outcome.exitCode}`, ...(outcome.notes ?? [])].join("\n"),
+          process.stderr,
+        );
       case "file":
         return print(await saveFile(outcome, out));
       case "goal":

@@ -1,8 +1,8 @@
 import { hashOf, saveBlobs } from "@wheelhouse/core/blobs/store";
-import { type StoredIndex, saveRepositoryIndex } from "@wheelhouse/core/catalog/repository-index";
-import { LRUCache } from "lru-cache";
 import { findCatalogFiles } from "@wheelhouse/core/catalog/find-catalog-files";
+import { type StoredIndex, saveRepositoryIndex } from "@wheelhouse/core/catalog/repository-index";
 import { type FoundFile, Walk } from "@wheelhouse/core/catalog/walk";
+import { LRUCache } from "lru-cache";
 
 /** A file's content hash, which holds while its stamp does. Without a stamp the file is read again. */
 type Known = Map<string, { stamp?: string; hash: string }>;

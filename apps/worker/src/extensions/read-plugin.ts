@@ -1,3 +1,4 @@
+import { readdir } from "node:fs/promises";
 import { Walk } from "@wheelhouse/core/catalog/walk";
 import type { BundleFile } from "@wheelhouse/core/extensions/bundle";
 import { pluginQuickCommands } from "@wheelhouse/core/extensions/installed";
@@ -32,17 +33,17 @@ export async function readPlugin(dir: string, folderName: string) {
     throw new Refusal(`A plugin's name is up to 64 letters, digits and hyphens. Set one in ${manifestPath}.`);
   }
 
-  const quick = await walk.file(pluginQuickCommands);
+  const mcp = (await textAt(".mcp.json")) ?? null;
+  // A server may be any program among the plugin's files. Its settings are stored apart, and sealed.
+  const others = mcp === null ? [] : (await readdir(dir)).filter((each) => !/^(\.mcp\.json|node_modules)$/.test(each));
   const files: BundleFile[] = [];
-  for (const file of [
-    ...(await walk.files(["commands"], (path) => /\.md$/i.test(path))),
-    ...(await walk.files(["skills"], () => true)),
-    ...(quick ? [quick] : []),
-  ]) {
+  for (const file of await walk.files(
+    [...new Set(["commands", "skills", pluginQuickCommands, ...others])],
+    () => true,
+  )) {
     const content = await walk.read(file);
     if (content) files.push({ path: file.path, content });
   }
-  const mcp = (await textAt(".mcp.json")) ?? null;
   if (files.length === 0 && mcp === null) {
     throw new Refusal(
       `There is no commands/, skills/, .mcp.json or ${pluginQuickCommands} here. If the repository holds several plugins, name the folder of one.`,

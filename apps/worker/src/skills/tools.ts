@@ -44,7 +44,9 @@ const skill = implement(skillTool, async ({ name }, context: TurnContext) => {
   const entry = findEntry(catalog, { type: "skill", name, argText: "" });
   if (!entry) throw new Refusal(`There is no skill named ${name}. Use a name from the list of skills.`);
   const where =
-    entry.source === "repository" ? `Its files are in ${posix.dirname(entry.path ?? "")}/.` : await unpack(entry, context);
+    entry.source === "repository"
+      ? `Its files are in ${posix.dirname(entry.path ?? "")}/.`
+      : await unpack(entry, context);
   return `The skill "${entry.name}". ${where}\n\n${entry.body}`;
 });
 

@@ -63,7 +63,10 @@ export async function loadCatalog(space: Space, index: string | undefined) {
   return forAgents(await keyOf(space, index), async () => {
     const { catalog, contextFiles } = await read(space, index, {});
     const list = skillIndex(catalog, skillIndexChars);
-    return { catalog, briefing: { type: "briefing", files: contextFiles, skills: list && `${aboutSkills}\n\n${list}` } };
+    return {
+      catalog,
+      briefing: { type: "briefing", files: contextFiles, skills: list && `${aboutSkills}\n\n${list}` },
+    };
   });
 }
 

@@ -20,7 +20,8 @@ export async function readInstalled(spaceId: string) {
   const rows = await installedIn(spaceId);
   const [skills, plugins] = await Promise.all([withBundles(spaceId, rows.skills), withBundles(spaceId, rows.plugins)]);
   const skillFiles = skills.flatMap(({ name, files }) => files.filter(({ path }) => path === `${name}/SKILL.md`));
-  const isSource = ({ path }: IndexedFile) => !path.startsWith("skills/") || isSkillFile(path);
+  const isSource = ({ path }: IndexedFile) =>
+    /^commands\/.*\.md$|^skills\/.*\/skill\.md$/i.test(path) || path === pluginQuickCommands;
   const hashes = [...skillFiles, ...plugins.flatMap(({ files }) => files.filter(isSource))].map(({ hash }) => hash);
   const blobs = hashes.length > 0 ? await loadBlobs(spaceId, hashes) : new Map<string, Buffer>();
   const withText = ({ path, hash }: IndexedFile) => ({ path, text: textOf(blobs, hash) });
@@ -30,6 +31,8 @@ export async function readInstalled(spaceId: string) {
       const files = all.filter(isSource).map(withText);
       return { name, files, quickCommands: files.find(({ path }) => path === pluginQuickCommands)?.text };
     }),
-    problems: plugins.flatMap(({ name, problems }) => problems.map((each) => ({ ...each, path: `${name}/${each.path}` }))),
+    problems: plugins.flatMap(({ name, problems }) =>
+      problems.map((each) => ({ ...each, path: `${name}/${each.path}` })),
+    ),
   };
 }

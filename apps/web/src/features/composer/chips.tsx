@@ -1,5 +1,5 @@
 import { findKeywords } from "@wheelhouse/commands";
-import { Brain, FileText, X } from "lucide-react";
+import { Brain, FileText, Network, X } from "lucide-react";
 import type { ReactNode } from "react";
 import { useStore } from "zustand";
 import { useDetails } from "../conversation/details.ts";
@@ -60,20 +60,30 @@ export function AttachmentChips() {
   );
 }
 
+const keywords = {
+  ultrathink: { Icon: Brain, effect: "Asks for the highest reasoning effort, for this turn" },
+  orchestrate: {
+    Icon: Network,
+    effect: "Delegates independent work in parallel and verifies each phase, for this turn",
+  },
+};
+
 export function KeywordChips() {
   const { draft } = useDesk();
   const { text, dismissed } = useStore(draft);
-  const keyword = "ultrathink";
-  if (dismissed.includes(keyword) || !findKeywords(text).includes(keyword)) return null;
+  const active = findKeywords(text).filter((keyword) => !dismissed.includes(keyword));
+  if (active.length === 0) return null;
   return (
     <ul aria-label="Keywords" className="flex shrink-0 gap-1.5">
-      <Chip
-        name={keyword}
-        title="Asks for the highest reasoning effort, for this turn"
-        remove={() => draft.setState({ dismissed: [...dismissed, keyword] })}
-      >
-        <Brain className="size-3.5 text-accent" />
-      </Chip>
+      {active.map((keyword) => {
+        const { Icon, effect } = keywords[keyword];
+        const remove = () => draft.setState({ dismissed: [...dismissed, keyword] });
+        return (
+          <Chip key={keyword} name={keyword} title={effect} remove={remove}>
+            <Icon className="size-3.5 text-accent" />
+          </Chip>
+        );
+      })}
     </ul>
   );
 }

@@ -1,4 +1,4 @@
-import { describeLine, parseLine } from "@wheelhouse/commands";
+import { becomesMessage, describeLine, parseLine } from "@wheelhouse/commands";
 import { ArrowUp, Paperclip } from "lucide-react";
 import { type ClipboardEvent, type KeyboardEvent, useEffect, useId, useMemo, useRef } from "react";
 import { useStore } from "zustand";
@@ -19,6 +19,8 @@ import { useTypingSignal } from "./typing.ts";
 /** Safari ends the composition before it reports the Enter that confirmed it, with this key code. */
 const imeKeyCode = 229;
 
+const keptWhileTyping = ["report", "output", "running"];
+
 export function Composer() {
   const { agent } = useDetails();
   const desk = useDesk();
@@ -31,7 +33,8 @@ export function Composer() {
   const commands = useCatalog();
   const { catalog, settled } = commands;
   const preview = useMemo(() => describeLine(text, catalog), [text, catalog]);
-  const expands = preview.type === "command" && ["file", "skill", "plugin"].includes(parseLine(text, catalog).type);
+  const line = useMemo(() => parseLine(text, catalog), [text, catalog]);
+  const expands = ["file", "skill", "plugin"].includes(line.type);
   const setText = (text: string) => desk.draft.setState(text ? { text } : { text, dismissed: [] });
   const list = useAutocomplete({ field, text, setText, commands, isValid: preview.type !== "error" });
   const isOpen = list.suggestions.length > 0;
@@ -99,7 +102,7 @@ export function Composer() {
             list.openAt(selectionStart);
             // A command is nobody else's business until it is sent.
             signalTyping(/^\s*[^\s/／]/.test(value));
-            if (desk.notice.getState().shown?.type !== "report") desk.show(null);
+            if (!keptWhileTyping.includes(desk.notice.getState().shown?.type ?? "")) desk.show(null);
           }}
           onSelect={(event) => list.followCaret(event.currentTarget.selectionStart)}
           onBlur={() => list.openAt(null)}
@@ -109,7 +112,7 @@ export function Composer() {
         />
         <div className="flex h-10 items-center gap-1.5 px-1.5">
           {maySend && <AttachButton />}
-          {maySend && <KeywordChips />}
+          {maySend && becomesMessage(line) && <KeywordChips />}
           <p id={`${id}-preview`} className="flex min-w-0 flex-1 items-center gap-1.5 text-muted text-xs first:pl-1.5">
             {!isUndecided && <PreviewLine preview={preview} />}
           </p>

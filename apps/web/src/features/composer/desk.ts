@@ -9,7 +9,8 @@ import { createDraft } from "./draft.ts";
 import { createOutbox, failure, type Outgoing } from "./outbox.ts";
 import { createUploads } from "./uploads.ts";
 
-export type Notice = Extract<Outcome, { type: "done" | "report" | "output" | "error" }>;
+export type Notice =
+  Extract<Outcome, { type: "done" | "report" | "output" | "error" }> | { type: "running"; text: string };
 
 type Place = { personId: string; spaceId: string; conversationId: string };
 
@@ -33,7 +34,7 @@ function createDesk(client: Client, { personId, spaceId, conversationId }: Place
 
   const outbox = createOutbox({ prefix: `wheelhouse:outbox:${scope}:`, submit, settle });
 
-  /** A built-in is not safe to repeat, so it is tried once, after the messages that were sent before it. */
+  /** A built-in or a shell command is not safe to repeat, so it is tried once, after the messages that were sent before it. */
   async function run(outgoing: Outgoing): Promise<Outcome> {
     await outbox.drained();
     const outcome = await submit(outgoing).catch((error) =>

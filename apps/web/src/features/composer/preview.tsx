@@ -1,12 +1,12 @@
 import { keepPreviousData, useQuery } from "@tanstack/react-query";
 import { hasRole, type Preview } from "@wheelhouse/commands";
 import clsx from "clsx";
-import { useEffect, useState } from "react";
 import { Badge } from "../../ui/badge.tsx";
 import { useTRPC } from "../api/client.tsx";
 import { useMe } from "../api/me.ts";
 import { useDetails } from "../conversation/details.ts";
 import { Preformatted } from "../markdown/preformatted.tsx";
+import { usePaused } from "./paused.ts";
 import { floating } from "./suggestion-list.tsx";
 
 /** One line on what the draft will do. */
@@ -34,15 +34,9 @@ const Sentence = ({ text, className }: { text: string; className?: string }) => 
   </span>
 );
 
-const pauseMs = 120;
-
 /** The prompt that a command file or skill will become. Only the server has their bodies. */
 export function Expansion({ text }: { text: string }) {
-  const [paused, setPaused] = useState(text);
-  useEffect(() => {
-    const timer = setTimeout(() => setPaused(text), pauseMs);
-    return () => clearTimeout(timer);
-  }, [text]);
+  const paused = usePaused(text);
   const { data } = useQuery(
     useTRPC().command.expand.queryOptions(
       { conversationId: useDetails().id, text: paused },

@@ -12,14 +12,18 @@ import { useDesk } from "./desk.ts";
 import { type BrowserContext, inBrowser } from "./in-browser.ts";
 import { viewersCannotSend } from "./preview.tsx";
 
-async function runBuiltin<Name extends BuiltinName>(line: BuiltinLine<Name>, place: Omit<BrowserContext, "toServer">) {
-  const { desk, outgoing, details } = place;
-  async function toServer() {
-    const outcome = await desk.run(outgoing);
-    if (outcome.type === "open") navigate(outcome.path);
-    if (outcome.type === "sent") showChat(details.space.id);
-    return outcome;
-  }
+type Place = Omit<BrowserContext, "toServer">;
+
+async function runOnServer({ desk, outgoing, details }: Place) {
+  const outcome = await desk.run(outgoing);
+  if (outcome.type === "open") navigate(outcome.path);
+  if (outcome.type === "sent") showChat(details.space.id);
+  return outcome;
+}
+
+async function runBuiltin<Name extends BuiltinName>(line: BuiltinLine<Name>, place: Place) {
+  const { desk, outgoing } = place;
+  const toServer = () => runOnServer(place);
   try {
     await (inBrowser[line.name] ?? toServer)(line.args, { ...place, toServer });
   } catch (error) {
@@ -48,6 +52,8 @@ export function useSend({ catalog, settled }: Commands) {
     const line = asText ? ({ type: "message" } as const) : parseLine(draft.text, catalog);
     const maySend = hasRole(role, "member");
     const isUnknown = line.type === "error" && line.code === "unknown-command";
+    // The outbox sends again what went unanswered, and a name that is not known yet may turn out to be a shell command.
+    const isTriedOnce = line.type === "builtin" || line.type === "exec" || isUnknown;
 
     if (new Blob([draft.text]).size > limits.messageBytes) {
       desk.refuse(`A message can be ${limits.messageBytes / 1e6} MB at most. Attach the text as a file.`);
@@ -55,13 +61,16 @@ export function useSend({ catalog, settled }: Commands) {
       desk.show({ ...line, canSendAsText: isUnknown && maySend });
     } else if (line.type !== "builtin" && !maySend) {
       desk.refuse(viewersCannotSend);
-    } else if (line.type === "builtin" && !connected) {
-      desk.refuse(`/${line.name} needs the connection. Try again once it is back.`);
+    } else if (isTriedOnce && !connected) {
+      desk.refuse(
+        `${"name" in line ? `/${line.name}` : "This command"} needs the connection. Try again once it is back.`,
+      );
     } else {
       const outgoing = { ...draft, key: newKey(), asText };
       desk.draft.clear();
-      desk.show(null);
+      desk.show(line.type === "exec" ? { type: "running", text: `Running /${line.name}…` } : null);
       if (line.type === "builtin") return void runBuiltin(line, { ...place, outgoing });
+      if (isTriedOnce) return void runOnServer({ ...place, outgoing });
       desk.outbox.add(outgoing);
       showChat(place.details.space.id);
     }

@@ -1,1 +1,57 @@
-export const PersonalCommands = () => null;
+import { useQuery } from "@tanstack/react-query";
+import { Row, Rows, Section } from "../../ui/rows.tsx";
+import { Loaded } from "../../ui/states.tsx";
+import { useTRPC, useTRPCClient } from "../api/client.tsx";
+import { RemoveButton } from "./remove-button.tsx";
+import { Upload } from "./upload.tsx";
+import { YamlEditor } from "./yaml-editor.tsx";
+
+const example = `quick_commands:
+  thrice: { type: alias, target: /loop 3 }`;
+
+/** The picked folder's own name is no part of a command's. */
+const pathFor = (picked: string) => (/\.md$/i.test(picked) ? picked.slice(picked.indexOf("/") + 1) : undefined);
+
+export function PersonalCommands() {
+  const query = useQuery(useTRPC().extension.personal.queryOptions());
+  const api = useTRPCClient().extension;
+  return (
+    <Loaded query={query}>
+      {({ files, aliases }) => (
+        <>
+          <Section
+            title="My commands"
+            about="They work in every space, for you only. When you send one, the conversation shows its text."
+          >
+            <Upload
+              filesLabel="Upload files"
+              pathFor={pathFor}
+              send={(files) => api.addPersonalFiles.mutate({ files })}
+            />
+            <Rows empty="You have none. Upload a folder of markdown files, such as ~/.claude/commands.">
+              {files.map(({ path, name, description, shadowedBy }) => (
+                <Row key={path} title={`/${name}`} detail={shadowedBy ? `Shadowed by ${shadowedBy}` : description}>
+                  <RemoveButton
+                    name={`/${name}`}
+                    consequence="To get it back, upload its file again."
+                    remove={() => api.removePersonalFiles.mutate({ paths: [path] })}
+                  />
+                </Row>
+              ))}
+            </Rows>
+          </Section>
+          <Section title="My aliases" about="A shorter name for a command, with any arguments that you always give it.">
+            <YamlEditor
+              label="YAML"
+              hint="In a conversation, /commands says if a target does not exist there."
+              example={example}
+              stored={aliases}
+              check={(yaml) => api.checkAliases.query({ yaml })}
+              save={(yaml) => api.saveAliases.mutate({ yaml })}
+            />
+          </Section>
+        </>
+      )}
+    </Loaded>
+  );
+}

@@ -1,5 +1,14 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import { type BuiltinLine, becomesMessage, expandLine, findEntry, findKeywords, type Line, leastRole, parseLine } from "@wheelhouse/commands";
+import {
+  type BuiltinLine,
+  becomesMessage,
+  expandLine,
+  findEntry,
+  findKeywords,
+  type Line,
+  leastRole,
+  parseLine,
+} from "@wheelhouse/commands";
 import type { Attachment } from "@wheelhouse/core/conversation/entry";
 import { postMessage } from "@wheelhouse/core/conversation/post";
 import { changeConversation, type Draft } from "@wheelhouse/core/conversation/store";
@@ -86,6 +95,8 @@ export async function submitLine(submission: Submission): Promise<Outcome> {
   const entry = findEntry(catalog, line);
   if (entry?.kind === "exec") return runExec(submission, entry, line.argText);
   const expansion =
-    entry?.kind === "mcp" ? await expandMcpPrompt(space, conversationId, entry, line.argText) : expandLine(line, catalog);
+    entry?.kind === "mcp"
+      ? await expandMcpPrompt(space, conversationId, entry, line.argText)
+      : expandLine(line, catalog);
   return send(submission, { text, expansion });
 }

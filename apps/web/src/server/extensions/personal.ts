@@ -14,7 +14,12 @@ export async function describePersonal(personId: string) {
   const { catalog } = readCatalog({ personal: { files } });
   return {
     aliases,
-    files: catalog.entries.map(({ path = "", name, description, shadowedBy }) => ({ path, name, description, shadowedBy })),
+    files: catalog.entries.map(({ path = "", name, description, shadowedBy }) => ({
+      path,
+      name,
+      description,
+      shadowedBy,
+    })),
   };
 }
 

@@ -19,17 +19,16 @@ function fetchFor({ person, space }: InSpace, source: Source): Promise<FetchedPl
   return fetchPlugin.ask(space.host, { spaceId: space.id, ...source });
 }
 
-/** The servers go first: if they are refused, the plugin stays as it was. */
+/** The servers go last, since they are started from the stored files. `warnings` names those that failed. */
 async function putInForce({ person, space }: InSpace, url: string, { name, commit, index, mcp }: FetchedPlugin) {
   const spaceId = space.id;
-  await replacePluginServers(space, name, mcp, person);
   await db.plugin.upsert({
     where: { spaceId_name: { spaceId, name } },
     create: { spaceId, name, url, commit, index },
     update: { url, commit, index },
   });
   await announce({ topic: "space", spaceId });
-  return { name, commit };
+  return { name, commit, warnings: await replacePluginServers(space, name, mcp, person) };
 }
 
 export async function installPlugin(context: InSpace, { url, ref, folder }: Source) {
@@ -39,7 +38,10 @@ export async function installPlugin(context: InSpace, { url, ref, folder }: Sour
   }
   const fetched = await fetchFor(context, { url, ref, folder });
   if ((await installed()).some(({ name }) => name.toLowerCase() === fetched.name.toLowerCase())) {
-    throw new Refusal(`A plugin named ${fetched.name} is installed already. Update it, or remove it first.`, "CONFLICT");
+    throw new Refusal(
+      `A plugin named ${fetched.name} is installed already. Update it, or remove it first.`,
+      "CONFLICT",
+    );
   }
   return putInForce(context, url, fetched);
 }

@@ -73,7 +73,10 @@ export async function saveQuickCommands(context: InSpace, text: string, was?: st
   assertUsable(result);
 
   const unchanged = [space.quickCommands, was ?? space.quickCommands].map((quickCommands) => ({ quickCommands }));
-  const { count } = await db.space.updateMany({ where: { id: space.id, AND: unchanged }, data: { quickCommands: yaml } });
+  const { count } = await db.space.updateMany({
+    where: { id: space.id, AND: unchanged },
+    data: { quickCommands: yaml },
+  });
   if (count === 0) {
     throw new Refusal("Someone else has changed the quick commands. Copy your changes, then reload.", "CONFLICT");
   }

@@ -1,4 +1,5 @@
 import { limits } from "@wheelhouse/commands";
+import { uploadLimits } from "@wheelhouse/core/extensions/upload-limits";
 import { branchName, repositoryAddress } from "@wheelhouse/core/repository/address";
 import { z } from "zod";
 import { longText } from "../text-input.ts";
@@ -8,7 +9,6 @@ import { addPersonalFiles, checkAliases, describePersonal, removePersonalFiles, 
 import { installPlugin, removePlugin, updatePlugin } from "./plugins.ts";
 import { checkQuickCommands, saveQuickCommands } from "./quick-commands.ts";
 import { installSkills, removeSkill } from "./skills.ts";
-import { uploadLimits } from "@wheelhouse/core/extensions/upload-limits";
 
 const yaml = longText("The YAML", limits.fileBytes);
 const name = longText("A name", 200);
