@@ -1,3 +1,14 @@
-import type { Handlers } from "../commands/outcome.ts";
+import type { Aside } from "@wheelhouse/core/asides/request";
+import type { CommandContext, Handlers, Outcome } from "../commands/outcome.ts";
+import { answerAside } from "./stream.ts";
 
-export const asideHandlers: Handlers = {};
+async function report(context: CommandContext, title: string, aside: Aside): Promise<Outcome> {
+  const { text, caveats, scripted } = await answerAside(context, aside);
+  const remarks = scripted ? [...caveats, "The demo's model is scripted."] : caveats;
+  return { type: "report", title, markdown: [text, ...remarks.map((remark) => `> ${remark}`)].join("\n\n") };
+}
+
+export const asideHandlers: Handlers = {
+  btw: (context, { question }) => report(context, "Side question", { kind: "btw", text: question }),
+  handoff: (context, { focus }) => report(context, "Handoff", { kind: "handoff", text: focus }),
+};

@@ -1,3 +1,45 @@
-import { router } from "../trpc.ts";
+import { shareAside, startFromHandoff } from "@wheelhouse/core/asides/pass-on";
+import { limits } from "@wheelhouse/core/limits";
+import { z } from "zod";
+import { named } from "../access.ts";
+import { conversationProcedure, id, router } from "../trpc.ts";
+import { answerAside, streamAside } from "./stream.ts";
 
-export const asideRouter = router({});
+const text = z
+  .string()
+  .trim()
+  .refine(
+    (given) => Buffer.byteLength(given) <= limits.messageBytes,
+    `The text can be ${limits.messageBytes / 1e6} MB at most.`,
+  );
+const someText = text.min(1, "The text is empty.");
+const streamId = id.optional();
+
+export const asideRouter = router({
+  btw: conversationProcedure("member")
+    .input(z.object({ question: someText, streamId }))
+    .mutation(({ ctx, input }) => answerAside(ctx, { kind: "btw", text: input.question }, input.streamId)),
+
+  handoff: conversationProcedure("member")
+    .input(z.object({ focus: text.default(""), streamId }))
+    .mutation(({ ctx, input }) => answerAside(ctx, { kind: "handoff", text: input.focus }, input.streamId)),
+
+  stream: conversationProcedure("member")
+    .input(z.object({ streamId: id }))
+    .subscription(({ ctx, input, signal }) => streamAside(ctx, input.streamId, signal)),
+
+  share: conversationProcedure("member")
+    .input(z.object({ text: someText }))
+    .mutation(({ ctx, input }) => shareAside(ctx.conversationId, named(ctx.person), input.text)),
+
+  /** A new conversation from a handoff: the caller's own, or one for a teammate. */
+  handOver: conversationProcedure("member")
+    .input(z.object({ document: someText, recipientId: id.optional() }))
+    .mutation(async ({ ctx, input }) => ({
+      conversationId: await startFromHandoff(ctx.space, {
+        ...input,
+        from: ctx.conversationId,
+        author: named(ctx.person),
+      }),
+    })),
+});

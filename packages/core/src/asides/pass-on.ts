@@ -1,0 +1,45 @@
+import { config } from "../config.ts";
+import type { Named } from "../conversation/entry.ts";
+import { createConversation } from "../conversation/lifecycle.ts";
+import { assertOpen } from "../conversation/post.ts";
+import { appendOrQueue } from "../conversation/runs.ts";
+import { changeConversation, readConversation } from "../conversation/store.ts";
+import { limits } from "../limits.ts";
+import { notify } from "../people/notify.ts";
+import { loadPeople } from "../people/person.ts";
+import { Refusal } from "../refusal.ts";
+import { currentAgent } from "../spaces/agents.ts";
+import { isInSpace, type Space } from "../spaces/space.ts";
+
+/** Posts an answer for the team. A model wrote it, so no name in it notifies anyone or starts a run. */
+export function shareAside(conversationId: string, author: Named, text: string): Promise<void> {
+  return changeConversation(conversationId, (draft) => {
+    assertOpen(draft);
+    if (draft.state.queued.length >= limits.queuedMessages) {
+      throw new Refusal(`${limits.queuedMessages} messages are waiting already. Share this once they are read.`);
+    }
+    appendOrQueue(draft, { type: "message", author, to: null, text });
+  });
+}
+
+type Handoff = { from: string; author: Named; document: string; recipientId?: string };
+
+/** Starts a conversation that opens with the whole document, and returns its id. Its first run waits for a person. */
+export async function startFromHandoff(space: Space, { from, author, document, recipientId }: Handoff) {
+  const recipient = (await loadPeople()).find(({ id }) => id === recipientId && isInSpace(space, id));
+  if (recipientId && !recipient) {
+    throw new Refusal("That person is not in this space, so they could not read it. An admin can add them.");
+  }
+  const source = await readConversation(from);
+  const title = source.title.replace(/^Handoff: /, "") || "Untitled";
+  const { id, name } = currentAgent(space, source.state);
+  const heading = `Handoff${recipient ? ` for @${recipient.handle}` : ""} from ${config.url}/s/${space.id}/c/${from}`;
+
+  const conversationId = await createConversation(space.id, author.id, `Handoff: ${title}`);
+  await changeConversation(conversationId, async (draft) => {
+    draft.append({ type: "message", author, to: { id, name }, text: `${heading}\n\n${document}` });
+    draft.state.lastAgentId = id;
+    if (recipient) await notify(draft, [recipient.id], "handoff", `${author.name} handed you “${title}”`);
+  });
+  return conversationId;
+}
