@@ -1,1 +1,113 @@
-export const TodoSection = () => null;
+import type { TodoItem } from "@wheelhouse/core/todo/list";
+import { Ellipsis, Plus } from "lucide-react";
+import { useEffect, useRef, useState } from "react";
+import { attempt } from "../../ui/action.tsx";
+import { IconButton } from "../../ui/button.tsx";
+import { Menu, MenuItem } from "../../ui/menu.tsx";
+import { useHasRole } from "../api/me.ts";
+import { useDetails } from "../conversation/details.ts";
+import { useLive } from "../conversation/live.tsx";
+import { SidebarSection, showSidebar } from "../conversation/sidebar.tsx";
+import { ImportDialog } from "./import-dialog.tsx";
+import { ItemInput } from "./item-input.tsx";
+import { takeAway, wish } from "./run.ts";
+import { type Rewording, TodoRow } from "./todo-row.tsx";
+import { useEdit } from "./use-edit.ts";
+
+const none: TodoItem[] = [];
+
+export function TodoSection() {
+  const list = useLive(({ state }) => state?.todo ?? none);
+  const { archived } = useDetails();
+  const mayEdit = useHasRole("member") && !archived;
+  const edit = useEdit();
+  const wished = wish.useValue();
+  const [typed, setTyped] = useState("");
+  const [rewording, setRewording] = useState<Rewording>();
+  const adder = useRef<HTMLTextAreaElement>(null);
+
+  useEffect(() => {
+    if (wished === "focus") adder.current?.focus();
+    if (wished === "focus" || !mayEdit) wish.set(null);
+  }, [wished, mayEdit]);
+
+  // A sidebar that opened by itself would close on what is being typed when the list became empty.
+  const isTyping = Boolean(typed || rewording);
+  useEffect(() => {
+    if (isTyping) showSidebar();
+  }, [isTyping]);
+
+  // The field is free for the next item at once, and gets this one back if it is refused.
+  function add() {
+    if (!typed.trim()) return;
+    setTyped("");
+    void attempt(
+      edit({ type: "add", text: typed }).catch((error) => {
+        setTyped((since) => (since ? `${typed}\n${since}` : typed));
+        throw error;
+      }),
+    );
+  }
+
+  // An item that someone else drops stays for whoever is rewording it.
+  const orphan = rewording && !list.some(({ id }) => id === rewording.item.id) ? [rewording.item] : [];
+  const doneCount = list.filter(({ status }) => status === "done").length;
+  const tools = (
+    <div className="flex items-center gap-1 text-muted text-xs">
+      {list.length > 0 && `${doneCount} of ${list.length} done`}
+      {(list.length > 0 || mayEdit) && (
+        <Menu
+          placement="bottom-end"
+          button={
+            <IconButton label="Todo list actions">
+              <Ellipsis />
+            </IconButton>
+          }
+        >
+          <MenuItem disabled={list.length === 0} onClick={() => takeAway("copy", list)}>
+            Copy as a checklist
+          </MenuItem>
+          <MenuItem disabled={list.length === 0} onClick={() => takeAway("export", list)}>
+            Download
+          </MenuItem>
+          {mayEdit && <MenuItem onClick={() => wish.set("import")}>Import…</MenuItem>}
+          {mayEdit && doneCount > 0 && (
+            <MenuItem danger onClick={() => attempt(edit({ type: "drop-done" }))}>
+              Drop the done items
+            </MenuItem>
+          )}
+        </Menu>
+      )}
+    </div>
+  );
+
+  return (
+    <SidebarSection title="Todo" aside={tools}>
+      {list.length === 0 && (
+        <p className="text-muted text-xs">Nothing to do yet. People and agents share this list, live.</p>
+      )}
+      <div className="-mx-1">
+        <ol className="empty:hidden">
+          {[...list, ...orphan].map((item, index) => (
+            <TodoRow
+              key={item.id}
+              item={item}
+              number={index + 1}
+              isLast={index >= list.length - 1}
+              mayEdit={mayEdit}
+              rewording={rewording?.item.id === item.id ? rewording : undefined}
+              setRewording={setRewording}
+            />
+          ))}
+        </ol>
+        {mayEdit && (
+          <div className="flex items-start gap-0.5">
+            <Plus aria-hidden className="m-1.5 text-muted" />
+            <ItemInput ref={adder} label="Add an item" value={typed} onChange={setTyped} onEnter={add} />
+          </div>
+        )}
+      </div>
+      {wished === "import" && mayEdit && <ImportDialog onClose={() => wish.set(null)} />}
+    </SidebarSection>
+  );
+}

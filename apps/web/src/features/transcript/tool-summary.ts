@@ -1,20 +1,64 @@
 import type { ToolCall } from "@wheelhouse/core/models/types";
-import { FilePlus, FileText, FolderSearch, type LucideIcon, Pencil, Search, Terminal, Wrench } from "lucide-react";
+import {
+  BookOpen,
+  CircleStop,
+  Compass,
+  FilePlus,
+  FileText,
+  Flag,
+  FolderSearch,
+  Hourglass,
+  ListChecks,
+  type LucideIcon,
+  Pencil,
+  Plug,
+  Search,
+  Send,
+  Terminal,
+  Users,
+  Wrench,
+} from "lucide-react";
 
-/** `fields` name the inputs that say what the call is about. */
-const tools = new Map<string, { icon: LucideIcon; verb: string; fields: string[] }>([
-  ["read", { icon: FileText, verb: "Read", fields: ["path"] }],
-  ["grep", { icon: Search, verb: "Search", fields: ["pattern", "path"] }],
-  ["glob", { icon: FolderSearch, verb: "Find", fields: ["pattern"] }],
-  ["write", { icon: FilePlus, verb: "Write", fields: ["path"] }],
-  ["edit", { icon: Pencil, verb: "Edit", fields: ["path"] }],
-  ["bash", { icon: Terminal, verb: "Run", fields: ["command"] }],
+/** `fields` name the inputs that say what the call is about, and `joint` goes between them. */
+type Look = [icon: LucideIcon, verb: string, fields: string[], joint?: string];
+
+const tools = new Map<string, Look>([
+  ["read", [FileText, "Read", ["path"]]],
+  ["grep", [Search, "Search", ["pattern", "path"], " in "]],
+  ["glob", [FolderSearch, "Find", ["pattern"]]],
+  ["write", [FilePlus, "Write", ["path"]]],
+  ["edit", [Pencil, "Edit", ["path"]]],
+  ["bash", [Terminal, "Run", ["command"]]],
+  ["todo", [ListChecks, "Todo", ["action", "items"]]],
+  ["skill", [BookOpen, "Read skill", ["name", "path"]]],
+  ["submit_plan", [Compass, "Submit plan", ["title"]]],
+  ["goal_done", [Flag, "Declare the goal done", ["summary"]]],
+  ["delegate", [Users, "Delegate", ["tasks"]]],
+  ["vibe_spawn", [Users, "Start worker", ["name", "task"]]],
+  ["vibe_send", [Send, "Message worker", ["name", "message"]]],
+  ["vibe_wait", [Hourglass, "Wait for a worker", []]],
+  ["vibe_list", [Users, "List workers", []]],
+  ["vibe_kill", [CircleStop, "Stop worker", ["name"]]],
 ]);
 
-/** A model may call any tool with any input, so whatever is not recognised is shown as JSON. */
+function lookOf(tool: string): Look {
+  const [, server, name] = /^mcp__(.+?)__(.+)$/.exec(tool) ?? [];
+  return tools.get(tool) ?? (name ? [Plug, `${server} · ${name}`, []] : [Wrench, tool, []]);
+}
+
+/** Of a list, its items, or their names where they have any. */
+function wordsOf(value: unknown): string {
+  if (Array.isArray(value)) return value.map((item) => wordsOf(item?.name ?? item)).join(", ");
+  return typeof value === "string" ? value : (JSON.stringify(value ?? undefined) ?? "");
+}
+
+/** A model may call any tool with any input, so whatever is not recognised is shown field by field. */
 export function summarise({ tool, input }: ToolCall) {
-  const { icon, verb, fields } = tools.get(tool) ?? { icon: Wrench, verb: tool, fields: [] };
+  const [Icon, verb, fields, joint = ": "] = lookOf(tool);
+  if (typeof input !== "object") return { Icon, verb, subject: wordsOf(input) };
   const given = new Map(Object.entries(input ?? {}));
-  const named = fields.map((field) => given.get(field)).filter((value) => typeof value === "string");
-  return { Icon: icon, verb, subject: named.join(" in ") || (given.size > 0 ? JSON.stringify(input) : "") };
+  const named = fields.map((field) => wordsOf(given.get(field))).filter(Boolean);
+  const subject =
+    named.join(joint) || [...given].map(([field, value]) => `${field}: ${JSON.stringify(value)}`).join(", ");
+  return { Icon, verb, subject };
 }

@@ -1,0 +1,21 @@
+import type { BuiltinArgs } from "@wheelhouse/commands";
+import { checklistOf, type TodoItem } from "@wheelhouse/core/todo/list";
+import { createStore } from "../../ui/store.ts";
+import { copyMarkdown, downloadMarkdown } from "../asides/take-away.ts";
+import type { BrowserContext } from "../composer/in-browser.ts";
+import { showSidebar } from "../conversation/sidebar.tsx";
+
+/** What a command has asked of the editor, which may not be on the page yet. */
+export const wish = createStore<"focus" | "import" | null>(null);
+
+export function takeAway(action: "copy" | "export", list: TodoItem[]): void {
+  if (list.length === 0) throw new Error("The todo list is empty. Add to it with /todo append.");
+  void (action === "copy" ? copyMarkdown : downloadMarkdown)("todo.md", checklistOf(list));
+}
+
+export function runTodo({ action, text }: BuiltinArgs<"todo">, { live, outgoing, toServer }: BrowserContext): unknown {
+  if (text || outgoing.attachments.length > 0) return toServer();
+  if (action === "copy" || action === "export") return takeAway(action, live.getState().state?.todo ?? []);
+  wish.set(action === "import" ? "import" : "focus");
+  return showSidebar();
+}

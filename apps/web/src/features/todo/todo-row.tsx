@@ -1,0 +1,136 @@
+import type { TodoItem, TodoStatus } from "@wheelhouse/core/todo/list";
+import clsx from "clsx";
+import { Circle, CircleCheck, CircleDot, Ellipsis } from "lucide-react";
+import { type Dispatch, type SetStateAction, useRef } from "react";
+import { flushSync } from "react-dom";
+import { attempt } from "../../ui/action.tsx";
+import { IconButton } from "../../ui/button.tsx";
+import { Menu, MenuItem, MenuSeparator } from "../../ui/menu.tsx";
+import { ItemInput } from "./item-input.tsx";
+import { useEdit } from "./use-edit.ts";
+
+/** `item` is as it was when the person began to type. */
+export type Rewording = { item: TodoItem; text: string };
+
+type Props = {
+  item: TodoItem;
+  number: number;
+  isLast: boolean;
+  mayEdit: boolean;
+  rewording: Rewording | undefined;
+  setRewording: Dispatch<SetStateAction<Rewording | undefined>>;
+};
+
+const looks = {
+  open: { Icon: Circle, name: "To do", colour: "text-muted" },
+  started: { Icon: CircleDot, name: "In progress", colour: "text-accent" },
+  done: { Icon: CircleCheck, name: "Done", colour: "text-success" },
+};
+
+export function TodoRow({ item, number, isLast, mayEdit, rewording, setRewording }: Props) {
+  const edit = useEdit();
+  const wording = useRef<HTMLButtonElement>(null);
+  const isLeaving = useRef(false);
+  const { id, text, status } = item;
+  const { Icon, name, colour } = looks[status];
+  const mark = (next: TodoStatus) => attempt(edit({ type: "mark", id, status: next }));
+  const textClass = clsx(
+    "wrap-anywhere min-w-0 flex-1 rounded px-1.5 py-1 text-left leading-5",
+    status === "done" && "text-muted line-through",
+  );
+  const numberLabel = <span className="text-muted text-xs tabular-nums">{number}</span>;
+
+  function save() {
+    if (!rewording || isLeaving.current) return;
+    setRewording(undefined);
+    const was = rewording.item.text;
+    if (!rewording.text.trim() || rewording.text === was) return;
+    void attempt(
+      edit({ type: "reword", id, was, text: rewording.text }).catch((error) => {
+        setRewording((other) => other ?? rewording);
+        throw error;
+      }),
+    );
+  }
+
+  /** Removing the field blurs it, which must not save what was cancelled, or save twice. */
+  function leave() {
+    isLeaving.current = true;
+    flushSync(() => setRewording(undefined));
+    wording.current?.focus();
+    isLeaving.current = false;
+  }
+
+  if (!mayEdit) {
+    return (
+      <li className="flex items-start gap-0.5">
+        <Icon role="img" aria-label={name} className={clsx("m-1.5", colour)} />
+        <span className={textClass}>{text}</span>
+        <span className="flex size-7 items-center justify-center">{numberLabel}</span>
+      </li>
+    );
+  }
+  return (
+    <li className="group flex items-start gap-0.5 rounded-md hover:bg-hover">
+      <IconButton
+        role="checkbox"
+        aria-checked={status === "started" ? "mixed" : status === "done"}
+        label={text}
+        title={name}
+        onClick={() => mark(status === "done" ? "open" : "done")}
+      >
+        <Icon className={colour} />
+      </IconButton>
+      {rewording ? (
+        <ItemInput
+          autoFocus
+          label={`Item ${number}`}
+          value={rewording.text}
+          onFocus={({ target }) => target.setSelectionRange(target.value.length, target.value.length)}
+          onChange={(typed) => setRewording({ ...rewording, text: typed })}
+          onBlur={save}
+          onEscape={leave}
+          onEnter={() => {
+            save();
+            leave();
+          }}
+        />
+      ) : (
+        <button
+          type="button"
+          ref={wording}
+          title="Reword"
+          onClick={() => setRewording({ item, text })}
+          className={textClass}
+        >
+          {text}
+        </button>
+      )}
+      <Menu
+        placement="bottom-end"
+        button={
+          <IconButton label={`Actions for item ${number}`}>
+            <span className="group-focus-within:hidden group-hover:hidden">{numberLabel}</span>
+            <Ellipsis className="hidden group-focus-within:block group-hover:block" />
+          </IconButton>
+        }
+      >
+        {(["open", "started", "done"] as const).map((each) => (
+          <MenuItem key={each} checked={each === status} onClick={() => mark(each)}>
+            {looks[each].name}
+          </MenuItem>
+        ))}
+        <MenuSeparator />
+        <MenuItem disabled={number === 1} onClick={() => attempt(edit({ type: "move", id, by: -1 }))}>
+          Move up
+        </MenuItem>
+        <MenuItem disabled={isLast} onClick={() => attempt(edit({ type: "move", id, by: 1 }))}>
+          Move down
+        </MenuItem>
+        <MenuItem danger onClick={() => attempt(edit({ type: "drop", id, was: text }))}>
+          Drop
+        </MenuItem>
+      </Menu>
+    </li>
+  );
+}

@@ -1,0 +1,26 @@
+import { expect, test } from "vitest";
+import { summarise } from "./tool-summary.ts";
+
+test.each([
+  ["grep", { pattern: "total", path: "src" }, "Search total in src"],
+  ["read", { path: "a.js", offset: null }, "Read a.js"],
+  ["todo", { action: "done", items: [1, "docs"] }, "Todo done: 1, docs"],
+  [
+    "delegate",
+    {
+      tasks: [
+        { name: "api", task: "…" },
+        { name: "ui", task: "…" },
+      ],
+    },
+    "Delegate api, ui",
+  ],
+  ["vibe_spawn", { name: "api", task: "Add the route", tier: "fast" }, "Start worker api: Add the route"],
+  ["vibe_wait", {}, "Wait for a worker "],
+  ["mcp__tracker__find_issues", { query: "cart", limit: 5 }, 'tracker · find_issues query: "cart", limit: 5'],
+  ["bash", '{"command": "ls', 'Run {"command": "ls'],
+  ["constructor", null, "constructor "],
+])("a call of %s reads as one line", (tool, input, line) => {
+  const { verb, subject } = summarise({ type: "tool-call", id: "call", tool, input });
+  expect(`${verb} ${subject}`).toBe(line);
+});
