@@ -1,6 +1,7 @@
-import type { Entry } from "@wheelhouse/core/conversation/entry";
+import type { Entry, EntryBody } from "@wheelhouse/core/conversation/entry";
 import { lastWords } from "@wheelhouse/core/conversation/last-words";
 import type { Wait } from "@wheelhouse/core/conversation/state";
+import { planMarkdown } from "@wheelhouse/core/plans/document";
 import type { Follower } from "./follow.ts";
 import { print } from "./print.ts";
 
@@ -19,7 +20,20 @@ function turnOf(entries: Entry[], key: string): Entry[] | undefined {
   return end === -1 ? undefined : entries.slice(start, end + 1);
 }
 
-/** Prints the answer to a message. A run that failed or was stopped is an error. */
+/** The last plan that a turn submitted, as markdown. */
+async function planIn(bodies: EntryBody[]): Promise<string> {
+  const accepted = bodies.findLast((body) => body.type === "result" && body.tool === "submit_plan" && !body.failed);
+  if (accepted?.type !== "result") return "";
+  const call = bodies
+    .flatMap((body) => (body.type === "reply" ? body.parts : []))
+    .filter((part) => part.type === "tool-call")
+    .find(({ id }) => id === accepted.callId);
+  const { documentOf, submitPlanTool } = await import("@wheelhouse/core/plans/tools");
+  const input = submitPlanTool.input.safeParse(call?.input).data;
+  return input ? planMarkdown(documentOf(input)) : "";
+}
+
+/** Prints the answer to a message, after any plan that came with it. A run that failed or was stopped is an error. */
 export async function awaitTurn(follower: Follower, key: string): Promise<void> {
   let told = "";
   const turn = await follower.until(({ entries, state }) => {
@@ -32,7 +46,7 @@ export async function awaitTurn(follower: Follower, key: string): Promise<void> 
   const bodies = turn.map(({ body }) => body);
   if (bodies.some((body) => body.type === "reply" && body.scripted))
     print("(The demo's model is scripted.)", process.stderr);
-  print(lastWords(turn));
+  print([await planIn(bodies), lastWords(turn)].filter(Boolean).join("\n\n"));
   const end = bodies.at(-1);
   if (end?.type === "end" && end.outcome !== "done") throw new Error(end.reason);
 }

@@ -1,1 +1,135 @@
-export const PlanTab = () => null;
+import { planMarkdown } from "@wheelhouse/core/plans/document";
+import { Compass, Copy } from "lucide-react";
+import { useEffect } from "react";
+import { Button, IconButton } from "../../ui/button.tsx";
+import { formatMoment } from "../../ui/dates.ts";
+import { Empty, Loaded } from "../../ui/states.tsx";
+import { useHasRole } from "../api/me.ts";
+import { copyMarkdown } from "../asides/take-away.ts";
+import { useDetails } from "../conversation/details.ts";
+import { useLive } from "../conversation/live.tsx";
+import { column } from "../transcript/row-view.tsx";
+import { Comparison } from "./comparison.tsx";
+import { Decision } from "./decision.tsx";
+import { Passages } from "./passages.tsx";
+import { type Review, useDocument, useReview } from "./queries.ts";
+import { useReading } from "./reading.ts";
+import { StatusBadge } from "./status-badge.tsx";
+
+const selectClass = "h-7 rounded-md border bg-raised px-1.5 font-medium text-xs";
+
+export function PlanTab() {
+  const latest = useLive(({ state }) => state?.plan?.revision);
+  const review = useReview();
+  const { revision, show } = useReading();
+  useEffect(() => {
+    if (latest && !revision) show(latest);
+  });
+  if (!latest) {
+    return (
+      <Empty title="No plan yet" icon={<Compass />}>
+        Send /plan with what you want done. The agent studies the code and submits a plan for the team to review.
+      </Empty>
+    );
+  }
+  return (
+    <Loaded query={review}>{(data) => <Plan review={data} revision={revision ?? latest} latest={latest} />}</Loaded>
+  );
+}
+
+function Plan({
+  review: { revisions, threads },
+  revision,
+  latest,
+}: {
+  review: Review;
+  revision: number;
+  latest: number;
+}) {
+  const { against, show } = useReading();
+  const plan = useDocument(revision);
+  const { archived } = useDetails();
+  const isOver =
+    useLive(({ state }) => state?.plan?.approved) ||
+    revisions.some((each) => each.revision >= revision && each.approvedBy);
+  const mayReview = useHasRole("member") && !archived && !isOver;
+  const shown = revisions.find((each) => each.revision === revision);
+  const earlier = revisions.filter((each) => each.revision < revision).reverse();
+
+  return (
+    <>
+      <div className="shrink-0 border-b">
+        <div className={`${column} flex flex-wrap items-center gap-2 py-2`}>
+          <select
+            aria-label="Revision"
+            value={revision}
+            onChange={({ target }) => show(Number(target.value))}
+            className={selectClass}
+          >
+            {revisions.map((each) => (
+              <option key={each.revision} value={each.revision}>
+                Revision {each.revision}
+              </option>
+            ))}
+          </select>
+          {earlier.length > 0 && (
+            <select
+              aria-label="Compare"
+              value={against ?? 0}
+              onChange={({ target }) => show(revision, Number(target.value) || undefined)}
+              className={selectClass}
+            >
+              <option value={0}>{against ? "Stop comparing" : "Compare…"}</option>
+              {earlier.map((each) => (
+                <option key={each.revision} value={each.revision}>
+                  Changes since {each.revision}
+                </option>
+              ))}
+            </select>
+          )}
+          {shown && <StatusBadge {...shown} />}
+          {shown && <span className="text-muted text-xs max-md:hidden">{formatMoment(shown.at)}</span>}
+          <div className="ml-auto flex items-center gap-2">
+            <IconButton
+              label="Copy the plan"
+              className="max-sm:hidden"
+              onClick={() => plan.data && copyMarkdown("plan.md", planMarkdown(plan.data))}
+            >
+              <Copy className="size-3.5" />
+            </IconButton>
+            {mayReview && plan.data && revision === latest && (
+              <Decision revision={revision} openThreads={threads.filter(({ resolved }) => !resolved).length} />
+            )}
+          </div>
+        </div>
+      </div>
+      <div role="status" className="shrink-0 bg-accent/10">
+        {revision < latest && (
+          <div className={`${column} flex flex-wrap items-center gap-2 py-1.5`}>
+            <p className="mr-auto">Revision {latest} has replaced this one.</p>
+            <Button size="sm" onClick={() => show(latest, revision)}>
+              See what changed
+            </Button>
+            <Button size="sm" onClick={() => show(latest)}>
+              Read it
+            </Button>
+          </div>
+        )}
+      </div>
+      {/* biome-ignore lint/a11y/noNoninteractiveTabindex: what scrolls must be reachable by keyboard */}
+      <div key={revision} tabIndex={0} className="flex min-h-0 flex-1 flex-col overflow-y-auto -outline-offset-2">
+        <Loaded query={plan}>
+          {(document) => (
+            <div className={`${column} py-4 leading-6`}>
+              {against ? (
+                <Comparison against={against} document={document} />
+              ) : (
+                <Passages document={document} revision={revision} threads={threads} mayReview={mayReview} />
+              )}
+            </div>
+          )}
+        </Loaded>
+      </div>
+    </>
+  );
+}

@@ -1,0 +1,47 @@
+import type { PlanDocument } from "@wheelhouse/core/plans/document";
+import clsx from "clsx";
+import { useMemo } from "react";
+import { Loaded } from "../../ui/states.tsx";
+import { compare, type Piece } from "./compare.ts";
+import { useDocument } from "./queries.ts";
+
+const isChange = ({ added, removed }: Piece) => added || removed;
+
+export function Comparison({ against, document }: { against: number; document: PlanDocument }) {
+  const earlier = useDocument(against);
+  const rows = useMemo(() => (earlier.data ? compare(earlier.data, document) : []), [earlier.data, document]);
+  return (
+    <Loaded query={earlier}>
+      {() => (
+        <section aria-label={`Changes since revision ${against}`} className="space-y-1.5">
+          {!rows.flat().some(isChange) && <p className="font-medium">Nothing has changed since revision {against}.</p>}
+          {rows.map((pieces, row) => (
+            <p
+              key={row}
+              className={clsx(
+                "wrap-anywhere whitespace-pre-wrap border-l-2 pl-3",
+                pieces.some(isChange) ? "border-accent" : "border-transparent text-muted",
+              )}
+            >
+              {pieces.map(({ value, added, removed }, index) => {
+                if (added)
+                  return (
+                    <ins key={index} className="bg-success/15 decoration-success">
+                      {value}
+                    </ins>
+                  );
+                return removed ? (
+                  <del key={index} className="bg-danger/15 decoration-danger">
+                    {value}
+                  </del>
+                ) : (
+                  value
+                );
+              })}
+            </p>
+          ))}
+        </section>
+      )}
+    </Loaded>
+  );
+}

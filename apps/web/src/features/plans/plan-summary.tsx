@@ -1,0 +1,39 @@
+import { Compass } from "lucide-react";
+import { Button } from "../../ui/button.tsx";
+import { useDetails } from "../conversation/details.ts";
+import { useLive } from "../conversation/live.tsx";
+import { openTab } from "../conversation/tabs.ts";
+import { useDocument, useReview } from "./queries.ts";
+import { useReading } from "./reading.ts";
+import { StatusBadge } from "./status-badge.tsx";
+
+export function PlanSummary({ callId }: { callId: string }) {
+  const { id: conversationId, space } = useDetails();
+  const { show } = useReading();
+  const review = useReview();
+  const found = review.data?.revisions.find((each) => each.callId === callId);
+  const plan = useDocument(found?.revision);
+  const inReview = useLive(({ state }) => state?.plan?.revision === found?.revision && !state?.plan?.approved);
+
+  function open() {
+    if (found) show(found.revision);
+    openTab(space.id, { kind: "plan", label: "Plan", conversationId });
+  }
+
+  return (
+    <>
+      <Compass aria-hidden className="size-5 text-accent max-sm:hidden" />
+      <div className="min-w-0 flex-1">
+        <p className="truncate font-semibold">{plan.data?.title ?? "Plan"}</p>
+        {found && (
+          <p className="flex items-center gap-2 overflow-hidden whitespace-nowrap text-muted text-xs">
+            Revision {found.revision} <StatusBadge {...found} />
+          </p>
+        )}
+      </div>
+      <Button size="sm" variant={inReview ? "primary" : "secondary"} onClick={open}>
+        {inReview ? "Review" : "Open"}
+      </Button>
+    </>
+  );
+}
