@@ -2,12 +2,14 @@ import { startBus } from "@wheelhouse/core/events/bus";
 import { logFailure } from "@wheelhouse/core/log";
 import { answerHostRequests } from "@wheelhouse/core/queues/host-requests";
 import { checkoutHandlers } from "./checkout/handlers.ts";
+import { startSweeping } from "./checkout/sweep.ts";
 import { extensionHandlers } from "./extensions/handlers.ts";
 import { historyHandlers } from "./history/handlers.ts";
 import { abandonAll } from "./leases/busy.ts";
 import { startDispatcher } from "./leases/dispatcher.ts";
 import { host, startHeartbeat } from "./leases/heartbeat.ts";
 import { mcpHandlers } from "./mcp/handlers.ts";
+import { reopenCheckout } from "./runs/prepare.ts";
 import { serveConversation } from "./runs/serve.ts";
 import { sandboxWorks } from "./sandbox/shell.ts";
 import { workerHandlers } from "./vibe/handlers.ts";
@@ -23,10 +25,15 @@ const requests = answerHostRequests(host, [
   ...historyHandlers,
   ...workerHandlers,
 ]);
-const stopDispatcher = startDispatcher(serveConversation);
+const stopDispatcher = startDispatcher(async (lease) => {
+  await reopenCheckout(lease);
+  await serveConversation(lease);
+});
+const stopSweeping = startSweeping();
 
 async function shutDown() {
   setTimeout(() => process.exit(0), 3000);
+  stopSweeping();
   await Promise.allSettled([stopDispatcher(), requests.close()]);
   await stopHeartbeat().finally(() => process.exit(0));
 }

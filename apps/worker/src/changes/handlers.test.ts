@@ -50,13 +50,14 @@ test("changes are listed against the base, and their patch applies there", async
 test("a file of any name is shown and reverted alone", async () => {
   const { ask, write, read } = await startCheckout(Object.fromEntries(oddNames.map((name) => [name, "old\n"])));
   write(Object.fromEntries(oddNames.map((name) => [name, "new\n"])));
+  const { trees } = await ask("list-changes");
   for (const [index, path] of [...oddNames.entries()].reverse()) {
-    expect((await ask("file-diff", { path })).diff.match(/^\+new$/gm)).toHaveLength(1);
+    expect((await ask("file-diff", { path, trees })).diff.match(/^\+new$/gm)).toHaveLength(1);
     await ask("revert-file", { path });
     expect(oddNames.map(read)).toEqual(oddNames.map((_, other) => (other < index ? "new\n" : "old\n")));
   }
   await expect(ask("revert-file", { path: "-rf" })).rejects.toThrow("nothing to revert");
-  await expect(ask("file-diff", { path: "../x" })).rejects.toThrow("not the path");
+  await expect(ask("file-diff", { path: "../x", trees })).rejects.toThrow("not the path");
   await expect(ask("make-patch")).rejects.toThrow("Nothing has changed");
 });
 
@@ -70,7 +71,7 @@ test("a diff hides the space's variables, and says when it is cut", async () => 
   const sealedVariables = seal(JSON.stringify({ KEY: "hunter2-key" }));
   const { ask, write } = await startCheckout({}, async () => ({ sealedVariables }));
   write({ big: "key = hunter2-key\n".repeat(100_000) });
-  const { diff, cut } = await ask("file-diff", { path: "big" });
+  const { diff, cut } = await ask("file-diff", { path: "big", trees: (await ask("list-changes")).trees });
   expect([cut, diff.includes("hunt"), diff.endsWith("+key = [redacted]\n")]).toEqual([true, false, true]);
 });
 
@@ -131,11 +132,12 @@ test.each(["on", "off"])("with the sandbox %s, no hook, filter or setting in the
   const { since } = await syncWorker(talk.checkout, "w", worker.since);
   expect(await mergeWorker(talk.checkout, "w", since)).toMatchObject({ status: "merged" });
   await commitFiles(talk.source, { c: "" });
-  for (const name of ["list-changes", "file-diff", "make-patch", "revert-file", "commit-changes", "update-from-base"]) {
-    await talk.ask(name, { path: "a", message: "Work" });
+  const { trees } = await talk.ask("list-changes");
+  for (const name of ["file-diff", "make-patch", "revert-file", "commit-changes", "update-from-base"]) {
+    await talk.ask(name, { path: "a", trees, message: "Work" });
   }
   await talk.ask("push-branch");
-  await reclaimCheckout(talk.checkout);
+  await reclaimCheckout(talk.checkout, async () => true);
   expect(await talk.ask("list-changes")).toMatchObject({ pushed: true });
   await restoreSnapshot(talk.checkout, snapshot);
   const marks = [outside, ...[talk.dir, worker.dir, join(talk.dir, "nested")].map((dir) => join(dir, "ran-here"))];

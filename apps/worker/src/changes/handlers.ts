@@ -9,14 +9,15 @@ import {
   updateFromBase,
   type Writer,
 } from "@wheelhouse/core/changes/requests";
+import { assertOpen } from "@wheelhouse/core/conversation/post";
+import type { Conversation } from "@wheelhouse/core/conversation/store";
 import type { HostHandler } from "@wheelhouse/core/queues/host-requests";
 import { Refusal } from "@wheelhouse/core/refusal";
+import { loadSpace, type Space } from "@wheelhouse/core/spaces/space";
 import { variablesOf } from "@wheelhouse/core/spaces/variables";
-import { db, type Space } from "@wheelhouse/db";
 import { indexCheckout } from "../catalog/index-checkout.ts";
-import { type Checkout, pathsOf } from "../checkout/paths.ts";
-import { reviveCheckout } from "../checkout/reclaim.ts";
-import { runErrand } from "../leases/errand.ts";
+import { pathsOf } from "../checkout/paths.ts";
+import { runGitErrand } from "../leases/errand.ts";
 import type { Lease } from "../leases/lease.ts";
 import { redact } from "../tools/redact.ts";
 import { push } from "./push.ts";
@@ -25,12 +26,12 @@ import { commitAll, mergeBase, revertToBase } from "./write-changes.ts";
 
 const secretsOf = (space: Space) => Object.values(variablesOf(space));
 
-/** Makes sure that the checkout is on disk, and gives its space. */
-async function open(checkout: Checkout): Promise<Space> {
-  const space = await db.space.findUnique({ where: { id: checkout.spaceId } });
-  if (!space) throw new Refusal("This space no longer exists.", "NOT_FOUND");
-  await reviveCheckout(checkout);
-  return space;
+function assertWritable(conversation: Conversation): void {
+  assertOpen(conversation);
+  const { mode, assignment } = conversation.state;
+  if (mode === "plan")
+    throw new Refusal("Nothing is written in plan mode. Leave it with /plan.", "PRECONDITION_FAILED");
+  if (assignment) throw new Refusal("This is a worker's copy. Its work is merged into its conductor's conversation.");
 }
 
 /** `did` completes a sentence about the person. Without it nothing has changed. */
@@ -40,8 +41,9 @@ function write<Result>(
   request: Writer,
   act: (space: Space, lease: Lease) => Promise<Outcome<Result>>,
 ): Promise<Result> {
-  return runErrand(request.conversationId, async (lease) => {
-    const space = await open(request);
+  return runGitErrand(request.conversationId, async (lease) => {
+    assertWritable(lease.conversation);
+    const space = await loadSpace(request.spaceId);
     const { result, did, text = "" } = await act(space, lease);
     if (!did) return result;
     const index = await indexCheckout(space.id, pathsOf(request).dir);
@@ -54,12 +56,11 @@ function write<Result>(
 }
 
 export const changesHandlers: HostHandler[] = [
-  listChanges.handler(async (request) => readChanges(request, secretsOf(await open(request)))),
-  fileDiff.handler(async (request) => readDiff(request, secretsOf(await open(request)))),
+  listChanges.handler(async (request) => readChanges(request, secretsOf(await loadSpace(request.spaceId)))),
+  fileDiff.handler(async (request) => readDiff(request, secretsOf(await loadSpace(request.spaceId)))),
   makePatch.handler(async (request) => {
-    const space = await open(request);
     const patch = await readPatch(request);
-    return { hash: await saveBlob(space.id, patch), bytes: patch.length };
+    return { hash: await saveBlob(request.spaceId, patch), bytes: patch.length };
   }),
   revertFile.handler((request) =>
     write(request, async (_space, { signal }) => ({

@@ -56,9 +56,9 @@ export async function push(request: Writer, space: SpaceRepository, title: strin
     { ...space, repoUrl },
     { name: "push", flags: ["--quiet"], refs: [`${commit}:refs/heads/${branch}`], seconds: remoteSeconds.push },
   );
-  await replaceFile(pushedFile(request), commit);
-  await runScript(request, recordPush, { writes: true, values: { commit }, signal });
-
   const body = `Pushed from Wheelhouse by ${request.by.name}.`;
-  return { branch, commit, pullRequestUrl: pullRequestUrl(repoUrl, { base, branch, title: title || branch, body }) };
+  const form = pullRequestUrl(repoUrl, { base, branch, title: title || branch, body });
+  await replaceFile(pushedFile(request), `${commit}\n${form ?? ""}`);
+  await runScript(request, recordPush, { writes: true, values: { commit }, signal });
+  return { branch, commit, pullRequestUrl: form };
 }

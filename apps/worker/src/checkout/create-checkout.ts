@@ -64,7 +64,7 @@ export async function createCheckout(
   const { dir, home, mirror } = pathsOf(checkout);
   const branch = branchOf(conversationId);
   signal.throwIfAborted();
-  await reviveCheckout(checkout, signal);
+  await unlessAborted(reviveCheckout(checkout), signal);
   if (!existsSync(dir)) {
     const base = await unlessAborted(fetchBase(space), signal);
     await buildFolder(space.id, dir, async (draft) => {

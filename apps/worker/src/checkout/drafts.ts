@@ -13,6 +13,9 @@ export async function writeFiles(folder: string, files: Record<string, string>):
   }
 }
 
+/** None for a folder that does not exist. */
+export const namesIn = async (folder: string): Promise<string[]> => (existsSync(folder) ? readdir(folder) : []);
+
 /** Writes a file so that it is never seen in part. */
 export async function replaceFile(path: string, text: string): Promise<void> {
   const draft = `${path}@${randomUUID()}`;
@@ -31,8 +34,8 @@ const discard = (path: string) =>
 /** Removes what killed processes left of their attempts at a folder. */
 export async function discardDrafts(spaceId: string, target: string): Promise<void> {
   const { drafts } = spacePaths(spaceId);
-  const names = existsSync(drafts) ? await readdir(drafts) : [];
-  for (const name of names) if (name.startsWith(`${basename(target)}@`)) await discard(join(drafts, name));
+  for (const name of await namesIn(drafts))
+    if (name.startsWith(`${basename(target)}@`)) await discard(join(drafts, name));
 }
 
 /** Fills a draft and moves it into place, so that the folder exists whole or not at all. The first to finish wins. */

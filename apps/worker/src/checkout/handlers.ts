@@ -5,7 +5,8 @@ import { db } from "@wheelhouse/db";
 import { changesHandlers } from "../changes/handlers.ts";
 import { matchFiles } from "./find-files.ts";
 import { fetchBase } from "./mirror.ts";
-import { checkoutPaths } from "./paths.ts";
+import { pathsOf } from "./paths.ts";
+import { reviveCheckout } from "./reclaim.ts";
 import { removeCheckout, removeSpaceFolder } from "./remove-files.ts";
 
 export const checkoutHandlers: HostHandler[] = [
@@ -14,9 +15,10 @@ export const checkoutHandlers: HostHandler[] = [
     if (!space) throw new Refusal("This space no longer exists.", "NOT_FOUND");
     return { baseBranch: (await fetchBase(space)).branch };
   }),
-  findFiles.handler(({ spaceId, conversationId, query }) =>
-    matchFiles(checkoutPaths(spaceId, conversationId).dir, query),
-  ),
+  findFiles.handler(async (request) => {
+    await reviveCheckout(request);
+    return matchFiles(pathsOf(request).dir, request.query);
+  }),
   removeFiles.handler(({ spaceId, conversationId }) =>
     conversationId === undefined ? removeSpaceFolder(spaceId) : removeCheckout(spaceId, conversationId),
   ),

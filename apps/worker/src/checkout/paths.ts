@@ -4,13 +4,17 @@ import { Refusal } from "@wheelhouse/core/refusal";
 
 export type Checkout = { spaceId: string; conversationId: string };
 
+export const spacesFolder = (): string => join(config.dataDir, "spaces");
+
+export const isId = (name: string): boolean => /^[\w-]{1,64}$/.test(name);
+
 function checked(id: string): string {
-  if (!/^[\w-]{1,64}$/.test(id)) throw new Refusal(`${JSON.stringify(id)} is not the id of a space or conversation.`);
+  if (!isId(id)) throw new Refusal(`${JSON.stringify(id)} is not the id of a space or conversation.`);
   return id;
 }
 
 export function spacePaths(spaceId: string) {
-  const root = join(config.dataDir, "spaces", checked(spaceId));
+  const root = join(spacesFolder(), checked(spaceId));
   // A draft lies as deep as a checkout, so its relative path to the mirror holds before and after the move.
   return { root, mirror: join(root, "mirror.git"), drafts: join(root, "drafts") };
 }

@@ -1,7 +1,10 @@
 import { existsSync } from "node:fs";
-import { mkdir, readdir, rename } from "node:fs/promises";
+import { mkdir, rename } from "node:fs/promises";
 import { dirname, join } from "node:path";
-import { buildFolder, discardDrafts, draftOf } from "./drafts.ts";
+import { logFailure } from "@wheelhouse/core/log";
+import pg from "pg";
+import { buildFolder, discardDrafts, draftOf, namesIn } from "./drafts.ts";
+import { recordLoss } from "./loss.ts";
 import { type Checkout, pathsOf } from "./paths.ts";
 import { removeTree } from "./remove-files.ts";
 import { runScript } from "./scripts/run-script.ts";
@@ -45,24 +48,47 @@ rm -rf "$state/archive" "$state"/index-*
 mv "$tmp/archive" "$state/archive"
 `;
 
+const archiveOf = (checkout: Checkout) => join(pathsOf(checkout).state, "archive");
+
+export const isReclaimed = (checkout: Checkout): boolean =>
+  !existsSync(pathsOf(checkout).dir) && existsSync(archiveOf(checkout));
+
 /**
- * Shrinks a checkout that nobody is using to an archive, and returns the ignored files and folders that were too large
- * to keep. The folder goes only once the archive is whole, and while it exists it is the truth.
+ * Readers revive a checkout without its lease, in any process of the host, and each side deletes what the other reads.
+ * The lock has a connection of its own, since it may be held for minutes and must end with its process.
  */
-export async function reclaimCheckout(checkout: Checkout): Promise<{ dropped: string[] }> {
-  const { dir, home, state } = pathsOf(checkout);
-  let dropped: string[] = [];
-  if (existsSync(dir)) {
-    dropped = (await runScript(checkout, archive)).list();
-    const leftovers = (await readdir(state)).filter((name) => name.startsWith("scratch-"));
-    const doomed = draftOf(checkout.spaceId, dir);
-    await mkdir(dirname(doomed), { recursive: true });
-    await rename(dir, doomed);
-    for (const path of [doomed, ...leftovers.map((name) => join(state, name))]) await removeTree(path);
+async function exclusively<T>({ conversationId }: Checkout, work: () => Promise<T>): Promise<T> {
+  const client = new pg.Client({ connectionString: process.env.DATABASE_URL });
+  client.on("error", logFailure("Lost the lock on a checkout"));
+  try {
+    await client.connect();
+    await client.query("SELECT pg_advisory_lock(hashtextextended($1, 0))", [`checkout ${conversationId}`]);
+    return await work();
+  } finally {
+    await client.end();
   }
-  await discardDrafts(checkout.spaceId, dir);
-  await removeTree(home);
-  return { dropped };
+}
+
+/**
+ * Shrinks a checkout that nobody is using to an archive. The folder goes only once the archive is whole and
+ * `isStillUnused` agrees, and while it exists it is the truth.
+ */
+export function reclaimCheckout(checkout: Checkout, isStillUnused: () => Promise<boolean>): Promise<void> {
+  const { dir, home, state } = pathsOf(checkout);
+  return exclusively(checkout, async () => {
+    if (existsSync(dir)) {
+      const dropped = (await runScript(checkout, archive)).list();
+      if (!(await isStillUnused())) return removeTree(archiveOf(checkout));
+      await recordLoss(checkout, { dropped, home: (await namesIn(home)).length > 0 });
+      const leftovers = (await namesIn(state)).filter((name) => name.startsWith("scratch-"));
+      const doomed = draftOf(checkout.spaceId, dir);
+      await mkdir(dirname(doomed), { recursive: true });
+      await rename(dir, doomed);
+      for (const path of [doomed, ...leftovers.map((name) => join(state, name))]) await removeTree(path);
+    }
+    await discardDrafts(checkout.spaceId, dir);
+    await removeTree(home);
+  });
 }
 
 const unpack = `
@@ -70,12 +96,22 @@ git read-tree --reset -u "$(<"$state/archive/tree")"
 tar -xpzf "$state/archive/files.tgz" --no-same-owner
 `;
 
-/** Brings a reclaimed checkout back, and leaves any other alone. */
-export async function reviveCheckout(checkout: Checkout, signal?: AbortSignal): Promise<void> {
-  const { dir, state } = pathsOf(checkout);
-  if (existsSync(dir) || !existsSync(join(state, "archive"))) return;
-  await buildFolder(checkout.spaceId, dir, async (draft) => {
-    await runScript(checkout, unpack, { dir: draft, writes: true, signal });
+async function unpackArchive(checkout: Checkout): Promise<void> {
+  if (!isReclaimed(checkout)) return;
+  await buildFolder(checkout.spaceId, pathsOf(checkout).dir, async (draft) => {
+    await runScript(checkout, unpack, { dir: draft, writes: true });
   });
-  await removeTree(join(state, "archive"));
+  await removeTree(archiveOf(checkout));
+}
+
+const revivals = new Map<string, Promise<void>>();
+
+/** Brings a reclaimed checkout's files back, and leaves any other alone. */
+export async function reviveCheckout(checkout: Checkout): Promise<void> {
+  if (!isReclaimed(checkout)) return;
+  const id = checkout.conversationId;
+  const revival =
+    revivals.get(id) ?? exclusively(checkout, () => unpackArchive(checkout)).finally(() => revivals.delete(id));
+  revivals.set(id, revival);
+  await revival;
 }

@@ -1,6 +1,7 @@
-import { rm } from "node:fs/promises";
+import { readlink, rm } from "node:fs/promises";
+import { dirname, join } from "node:path";
 import { execa } from "execa";
-import { discardDrafts } from "./drafts.ts";
+import { discardDrafts, namesIn } from "./drafts.ts";
 import { checkoutPaths, spacePaths } from "./paths.ts";
 
 export async function removeTree(path: string): Promise<void> {
@@ -12,8 +13,13 @@ export async function removeTree(path: string): Promise<void> {
   });
 }
 
+/** Its workers' copies go with it. */
 export async function removeCheckout(spaceId: string, conversationId: string): Promise<void> {
   const { dir, home, baseFile, state, store } = checkoutPaths(spaceId, conversationId);
+  for (const id of await namesIn(dirname(store))) {
+    const parentId = await readlink(join(dirname(store), id)).catch(() => undefined);
+    if (parentId === conversationId) await removeCheckout(spaceId, id);
+  }
   for (const path of [dir, home, baseFile, state, store]) await removeTree(path);
   await discardDrafts(spaceId, dir);
 }

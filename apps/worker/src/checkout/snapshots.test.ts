@@ -2,6 +2,7 @@ import { existsSync, readFileSync, symlinkSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { createCheckout } from "./create-checkout.ts";
+import { readLoss } from "./loss.ts";
 import { pathsOf } from "./paths.ts";
 import { reclaimCheckout } from "./reclaim.ts";
 import { changedBetween, fileAt, restoreSnapshot, takeSnapshot } from "./snapshots.ts";
@@ -85,8 +86,10 @@ test("a reclaimed checkout comes back with all but its bulky ignored folders", a
   write({ ...kept, "c/node_modules/big": Buffer.alloc(6e6, 1) });
   const [snapshot, status] = [await takeSnapshot(checkout), await git("status", "--porcelain", "--branch")];
 
-  expect((await reclaimCheckout(checkout)).dropped).toContain("c/node_modules/");
-  await reclaimCheckout(checkout);
+  await reclaimCheckout(checkout, async () => false);
+  expect([existsSync(dir), await readLoss(checkout)]).toEqual([true, undefined]);
+  for (const _ of ["once", "again"]) await reclaimCheckout(checkout, async () => true);
+  expect((await readLoss(checkout)).dropped).toContain("c/node_modules/");
   expect([dir, pathsOf(checkout).home].map(existsSync)).toEqual([false, false]);
   await createCheckout(space, checkout.conversationId, never);
   expect(Object.keys(kept).map(read)).toEqual(Object.values(kept));

@@ -1,7 +1,7 @@
 import { objectId, type Snapshot } from "@wheelhouse/core/changes/types";
+import { runInCheckout } from "./in-checkout.ts";
 import type { Checkout } from "./paths.ts";
 import type { Output } from "./scripts/output.ts";
-import { runScript } from "./scripts/run-script.ts";
 
 export type { Snapshot };
 
@@ -14,7 +14,7 @@ export const statusOf = (letter: string): ChangedPath["status"] =>
 
 /** Records the files that are not ignored, and where HEAD is. It writes nothing into the checkout, and needs no lease. */
 export const takeSnapshot = async (checkout: Checkout): Promise<Snapshot> =>
-  readSnapshot(await runScript(checkout, "scan; say_snapshot"));
+  readSnapshot(await runInCheckout(checkout, "scan; say_snapshot"));
 
 const restore = `
 require_plain_git
@@ -28,7 +28,7 @@ rm -rf $unfinished "$state/writing" "$state/merged"
 
 /** Puts back the files, the branch and its commit. Ignored files stay, and nothing is left staged. */
 export async function restoreSnapshot(checkout: Checkout, { id, head }: Snapshot): Promise<void> {
-  await runScript(checkout, restore, {
+  await runInCheckout(checkout, restore, {
     writes: true,
     values: { id: objectId.parse(id), commit: objectId.parse(head) },
   });
@@ -38,7 +38,7 @@ export async function restoreSnapshot(checkout: Checkout, { id, head }: Snapshot
 export async function changedBetween(checkout: Checkout, fromTree: string, toTree: string): Promise<ChangedPath[]> {
   if (fromTree === toTree) return [];
   const values = { from: objectId.parse(fromTree), to: objectId.parse(toTree) };
-  const output = await runScript(checkout, `git diff-tree -r -z --name-status "$from" "$to"; say ""`, { values });
+  const output = await runInCheckout(checkout, `git diff-tree -r -z --name-status "$from" "$to"; say ""`, { values });
   return output.items((letter) => ({ path: output.field(), status: statusOf(letter) }));
 }
 
@@ -49,6 +49,6 @@ if [ "$(git cat-file -t "$tree:$path" 2>/dev/null)" = blob ]; then say file; git
 
 /** Null where the tree has no file at the path. */
 export async function fileAt(checkout: Checkout, tree: string, path: string): Promise<string | null> {
-  const output = await runScript(checkout, showFile, { values: { tree: objectId.parse(tree), path } });
+  const output = await runInCheckout(checkout, showFile, { values: { tree: objectId.parse(tree), path } });
   return output.field() === "file" ? output.rest().toString() : null;
 }

@@ -3,7 +3,9 @@ import { mkdir, readFile, symlink } from "node:fs/promises";
 import { join } from "node:path";
 import { objectId, snapshot } from "@wheelhouse/core/changes/types";
 import { buildFolder, replaceFile } from "./drafts.ts";
+import { runInCheckout } from "./in-checkout.ts";
 import { type Checkout, pathsOf } from "./paths.ts";
+import { reviveCheckout } from "./reclaim.ts";
 import { recordBase, recordedBase } from "./recorded-base.ts";
 import { type Conflict, readConflict } from "./scripts/merging.ts";
 import { runScript } from "./scripts/run-script.ts";
@@ -26,7 +28,9 @@ export async function cloneForWorker(parent: Checkout, workerId: string, signal:
   const worker = workerOf(parent, workerId);
   const { dir, home, state, store } = pathsOf(worker);
   const startFile = join(state, "start");
-  if (!existsSync(dir) && !existsSync(join(state, "archive"))) {
+  await reviveCheckout(worker);
+  if (!existsSync(dir)) {
+    await reviveCheckout(parent);
     await recordBase(worker, await recordedBase(parent));
     await mkdir(pathsOf(parent).state, { recursive: true });
     await symlink(parent.conversationId, store).catch((error) => {
@@ -73,7 +77,7 @@ export async function mergeWorker(parent: Checkout, workerId: string, since: Sna
   const { from, reach } = await progressOf(parent, workerId, since);
   if (upTo.tree === from && from === since.tree) return { status: "merged", files: [], upTo };
   const values = { from, to: upTo.tree, since: objectId.parse(since.tree) };
-  const output = await runScript(parent, merge, { writes: true, values });
+  const output = await runInCheckout(parent, merge, { writes: true, values });
   const conflict = readConflict(output);
   if (conflict) return conflict;
   await reach(upTo.tree);
@@ -99,8 +103,9 @@ export async function syncWorker(
   since: Snapshot,
 ): Promise<{ since: Snapshot; conflicts: string[] }> {
   const worker = workerOf(parent, workerId);
+  await mkdir(pathsOf(worker).home, { recursive: true });
   const [present, { from, reach }] = await Promise.all([takeSnapshot(parent), progressOf(parent, workerId, since)]);
-  const output = await runScript(worker, sync, { writes: true, values: { from, to: present.tree } });
+  const output = await runInCheckout(worker, sync, { writes: true, values: { from, to: present.tree } });
   await reach(present.tree);
   return { since: present, conflicts: output.list() };
 }
@@ -109,5 +114,5 @@ export async function syncWorker(
 export async function workerPatch(parent: Checkout, workerId: string, since: Snapshot): Promise<Buffer> {
   const worker = workerOf(parent, workerId);
   const { from } = await progressOf(parent, workerId, since);
-  return (await runScript(worker, `scan; print_patch "$from" "$tree"`, { values: { from } })).rest();
+  return (await runInCheckout(worker, `scan; print_patch "$from" "$tree"`, { values: { from } })).rest();
 }

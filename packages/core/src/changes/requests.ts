@@ -1,9 +1,9 @@
 import { z } from "zod";
 import { defineHostRequest } from "../queues/host-requests.ts";
 import { remoteSeconds } from "../repository/requests.ts";
-import { type Changes, snapshot } from "./types.ts";
+import { type Changes, snapshot, trees } from "./types.ts";
 
-const filePath = z
+export const filePath = z
   .string()
   .max(4096)
   .refine(
@@ -23,7 +23,7 @@ export const commitMessage = z
 const checkout = z.object({ spaceId: z.string(), conversationId: z.string() });
 /** Against the base or, for a worker, `since` a snapshot. Readers take no lease, so they work during a run. */
 const reader = checkout.extend({ since: snapshot.optional() });
-/** Writers are refused during a run. Each leaves a note in the conversation. */
+/** Writers are refused during a run, in plan mode and once archived. Each leaves a note in the conversation. */
 const writer = checkout.extend({ by: z.object({ name: z.string(), email: z.string() }) });
 
 export type Reader = z.infer<typeof reader>;
@@ -34,10 +34,15 @@ const localSeconds = 120;
 
 export const listChanges = defineHostRequest<Reader, Changes>("list-changes", reader, localSeconds);
 
+/** A file of one list of changes, whatever has been written since. */
+export const listedFile = changedFile.extend({ trees });
+const diffRequest = checkout.extend(listedFile.shape);
+export type DiffRequest = z.infer<typeof diffRequest>;
+
 /** A unified diff. `cut` says that it ends early, at `changeLimits.diffBytes`. */
-export const fileDiff = defineHostRequest<Reader & FileChoice, { diff: string; cut: boolean }>(
+export const fileDiff = defineHostRequest<DiffRequest, { diff: string; cut: boolean }>(
   "file-diff",
-  reader.extend(changedFile.shape),
+  diffRequest,
   localSeconds,
 );
 

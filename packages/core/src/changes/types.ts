@@ -7,7 +7,8 @@ export const snapshot = z.object({ id: objectId, tree: objectId, head: objectId 
 /** A checkout at one moment. Equal files give an equal `tree`; `head` is the commit that HEAD was at. */
 export type Snapshot = z.infer<typeof snapshot>;
 
-export const changeLimits = { files: 3000, commits: 100, diffBytes: 500_000 };
+/** The two trees that a list of changes compares. */
+export const trees = z.object({ from: objectId, to: objectId });
 
 export type ChangedFile = {
   path: string;
@@ -17,6 +18,8 @@ export type ChangedFile = {
   added: number;
   removed: number;
   binary: boolean;
+  /** Stays the same for as long as the file's diff does. */
+  version: string;
   uncommitted: boolean;
 };
 
@@ -24,6 +27,7 @@ export type Changes = {
   /** The name that a push goes to. */
   branch: string;
   base: { branch: string; commit: string };
+  trees: z.infer<typeof trees>;
   /** The first `changeLimits.files` of `fileCount`. */
   files: ChangedFile[];
   fileCount: number;
@@ -34,4 +38,6 @@ export type Changes = {
   ahead: number;
   /** Whether the newest commit is the one that was last pushed. */
   pushed: boolean;
+  /** From the last push. */
+  pullRequestUrl: string | null;
 };

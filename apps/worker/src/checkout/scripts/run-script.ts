@@ -17,7 +17,7 @@ import { Output } from "./output.ts";
 import { reading, refusalExitCode } from "./reading.ts";
 import { writing } from "./writing.ts";
 
-type ScriptOptions = {
+export type ScriptOptions = {
   /** Shell variables. No value is ever spliced into a script. */
   values?: Record<string, string>;
   /** Without it the checkout is mounted read-only. */

@@ -1,0 +1,87 @@
+import { existsSync } from "node:fs";
+import { stat } from "node:fs/promises";
+import { join } from "node:path";
+import { dueAt } from "@wheelhouse/core/conversation/due";
+import type { ConversationState } from "@wheelhouse/core/conversation/state";
+import { readConversation } from "@wheelhouse/core/conversation/store";
+import { logFailure } from "@wheelhouse/core/log";
+import { hasBusyWorkers, isBusy } from "@wheelhouse/core/vibe/worker";
+import { db } from "@wheelhouse/db";
+import { attemptErrand } from "../leases/errand.ts";
+import { namesIn } from "./drafts.ts";
+import { type Orphan, removeOrphans } from "./orphans.ts";
+import { type Checkout, isId, pathsOf, spacePaths, spacesFolder } from "./paths.ts";
+import { reclaimCheckout } from "./reclaim.ts";
+
+const hourMs = 3_600_000;
+const sweepMs = hourMs / 6;
+const idleMs = 14 * 24 * hourMs;
+
+/** The conversations that have something in these folders of a space. */
+async function conversationsIn(spaceId: string, folders: string[]): Promise<Set<string>> {
+  const names = await Promise.all(folders.map((folder) => namesIn(join(spacePaths(spaceId).root, folder))));
+  const ids = names.flat().map((name) => name.split("@")[0] ?? "");
+  return new Set(ids.filter(isId));
+}
+
+/** Every git script works in the state folder, so its time says when someone last looked at the changes. */
+async function wasJustUsed(checkout: Checkout): Promise<boolean> {
+  const { state, dir } = pathsOf(checkout);
+  const folder = [state, dir].find(existsSync);
+  return folder !== undefined && (await stat(folder)).mtimeMs > Date.now() - hourMs;
+}
+
+async function isAtRest(id: string, state: ConversationState): Promise<boolean> {
+  if (state.run || state.checkout.status !== "ready" || dueAt(state) !== null || hasBusyWorkers(state)) return false;
+  if (!state.assignment) return true;
+  const { workers = [] } = (await readConversation(state.assignment.parentId)).state;
+  return !workers.some((worker) => worker.id === id && isBusy(worker));
+}
+
+async function reclaimIfUnused(checkout: Checkout): Promise<void> {
+  const id = checkout.conversationId;
+  if ((await wasJustUsed(checkout)) || !(await isAtRest(id, (await readConversation(id)).state))) return;
+  // A message that comes while the archive is being made finds the checkout as it was.
+  await attemptErrand(id, (lease) =>
+    reclaimCheckout(checkout, async () => isAtRest(id, await lease.change(({ state }) => state))),
+  );
+}
+
+/** Reclaims what it can, and returns what belongs to nothing. A row is older than its folder, so folders are read first. */
+async function sweepSpace(spaceId: string): Promise<Orphan[]> {
+  const unpacked = await conversationsIn(spaceId, ["checkouts", "homes", "drafts"]);
+  const packed = await conversationsIn(spaceId, ["stores", "bases"]);
+  const conversations = { select: { id: true, parentId: true, archivedAt: true, activeAt: true } };
+  const space = await db.space.findUnique({ where: { id: spaceId }, select: { conversations } });
+  if (!space) return [{ spaceId }];
+
+  const unknown = new Set([...unpacked, ...packed]);
+  for (const { id, parentId, archivedAt, activeAt } of space.conversations) {
+    unknown.delete(id);
+    if (!unpacked.has(id) || !(parentId || archivedAt || activeAt.getTime() < Date.now() - idleMs)) continue;
+    await reclaimIfUnused({ spaceId, conversationId: id }).catch(logFailure(`Could not reclaim the checkout of ${id}`));
+  }
+  return [...unknown].map((conversationId) => ({ spaceId, conversationId }));
+}
+
+async function sweep(): Promise<void> {
+  const orphans: Orphan[] = [];
+  for (const spaceId of (await namesIn(spacesFolder())).filter(isId)) {
+    orphans.push(...((await sweepSpace(spaceId).catch(logFailure(`Could not sweep the space ${spaceId}`))) ?? []));
+  }
+  await removeOrphans(orphans);
+}
+
+/** Frees this host's disk, now and from time to time, one checkout after another. Returns the way to stop. */
+export function startSweeping(): () => void {
+  let timer: NodeJS.Timeout | undefined;
+  async function keepSweeping() {
+    await sweep().catch(logFailure("Could not sweep the checkouts"));
+    timer &&= setTimeout(keepSweeping, sweepMs);
+  }
+  timer = setTimeout(keepSweeping);
+  return () => {
+    clearTimeout(timer);
+    timer = undefined;
+  };
+}
