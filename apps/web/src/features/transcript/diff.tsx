@@ -12,14 +12,18 @@ const linesOf = (diff: string) =>
     .trimEnd()
     .split("\n");
 
+export function LineCounts({ added, removed }: { added: number; removed: number }) {
+  return (
+    <span className="font-mono whitespace-nowrap">
+      <span className="text-success">+{added}</span> <span className="text-danger">−{removed}</span>
+    </span>
+  );
+}
+
 export function DiffSize({ diff }: { diff: string }) {
   const lines = linesOf(diff);
   const count = (sign: string) => lines.filter((line) => line.startsWith(sign)).length;
-  return (
-    <span className="font-mono">
-      <span className="text-success">+{count("+")}</span> <span className="text-danger">−{count("-")}</span>
-    </span>
-  );
+  return <LineCounts added={count("+")} removed={count("-")} />;
 }
 
 export function Diff({ diff }: { diff: string }) {

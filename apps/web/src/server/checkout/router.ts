@@ -1,3 +1,67 @@
-import { router } from "../trpc.ts";
+import { commentMessage, lineComment } from "@wheelhouse/core/changes/comment";
+import {
+  changedFile,
+  commitChanges,
+  commitMessage,
+  fileDiff,
+  listChanges,
+  listedFile,
+  makePatch,
+  pushBranch,
+  revertFile,
+  updateFromBase,
+} from "@wheelhouse/core/changes/requests";
+import { snapshot } from "@wheelhouse/core/changes/types";
+import { postMessage } from "@wheelhouse/core/conversation/post";
+import { changeConversation } from "@wheelhouse/core/conversation/store";
+import { z } from "zod";
+import { type InConversation, named } from "../access.ts";
+import { conversationProcedure, id, router } from "../trpc.ts";
 
-export const checkoutRouter = router({});
+const checkoutOf = ({ space, conversationId }: InConversation) => ({ spaceId: space.id, conversationId });
+const writerOf = (ctx: InConversation) => ({
+  ...checkoutOf(ctx),
+  by: { name: ctx.person.name, email: ctx.person.email },
+});
+
+const comparing = conversationProcedure("viewer").input(z.object({ since: snapshot.optional() }));
+const writing = conversationProcedure("member");
+
+export const checkoutRouter = router({
+  /** Against the base or, for a worker, `since` a snapshot. */
+  changes: comparing.query(async ({ ctx, input }) => ({
+    ...(await listChanges.ask(ctx.space.host, { ...input, ...checkoutOf(ctx) })),
+    hasRemote: ctx.space.repoUrl !== null,
+  })),
+
+  diff: conversationProcedure("viewer")
+    .input(listedFile)
+    .query(({ ctx, input }) => fileDiff.ask(ctx.space.host, { ...input, ...checkoutOf(ctx) })),
+
+  /** Gives the address to download it from. */
+  patch: comparing.mutation(async ({ ctx, input }) => {
+    const { hash } = await makePatch.ask(ctx.space.host, { ...input, ...checkoutOf(ctx) });
+    return { url: `/api/spaces/${ctx.space.id}/blobs/${hash}?name=wheelhouse-${ctx.conversationId}.patch` };
+  }),
+
+  /** Sending a key again never doubles the message. */
+  comment: writing
+    .input(lineComment.extend({ key: id }))
+    .mutation(({ ctx, input }) =>
+      changeConversation(ctx.conversationId, (draft) =>
+        postMessage(draft, ctx.space, input.key, { author: named(ctx.person), text: commentMessage(input) }),
+      ),
+    ),
+
+  revert: writing
+    .input(changedFile)
+    .mutation(({ ctx, input }) => revertFile.ask(ctx.space.host, { ...input, ...writerOf(ctx) })),
+
+  commit: writing
+    .input(z.object({ message: commitMessage }))
+    .mutation(({ ctx, input }) => commitChanges.ask(ctx.space.host, { ...input, ...writerOf(ctx) })),
+
+  update: writing.mutation(({ ctx }) => updateFromBase.ask(ctx.space.host, writerOf(ctx))),
+
+  push: writing.mutation(({ ctx }) => pushBranch.ask(ctx.space.host, writerOf(ctx))),
+});

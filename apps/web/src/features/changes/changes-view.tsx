@@ -1,0 +1,120 @@
+import type { ChangedFile } from "@wheelhouse/core/changes/types";
+import type { Snapshot } from "@wheelhouse/core/conversation/entry";
+import { Download, FileDiff as FileDiffIcon } from "lucide-react";
+import { type ReactNode, useState } from "react";
+import { ActionButton } from "../../ui/action.tsx";
+import { Badge } from "../../ui/badge.tsx";
+import { Empty, Failed, Loaded } from "../../ui/states.tsx";
+import { useTRPCClient } from "../api/client.tsx";
+import { LiveConversation, useLive, useLiveStore } from "../conversation/live.tsx";
+import { LineCounts } from "../transcript/diff.tsx";
+import { CommentForm } from "./comment-form.tsx";
+import { FileDiff, type PickedLine } from "./file-diff.tsx";
+import { FileList } from "./file-list.tsx";
+import { type Changes, useChanges } from "./use-changes.ts";
+
+type Props = {
+  conversationId: string;
+  /** What to compare with, in place of the base. */
+  since?: Snapshot;
+  /** Whether a line takes a comment, which goes to the page's conversation. */
+  comments?: boolean;
+  actions?(changes: Changes): ReactNode;
+  fileActions?(file: ChangedFile): ReactNode;
+};
+
+/** The live diff of any conversation, a worker's too. It fills a flex column. Without more props it only reads. */
+export function ChangesView(props: Props) {
+  if (useLiveStore().conversationId === props.conversationId) return <LiveChanges {...props} />;
+  return (
+    <LiveConversation conversationId={props.conversationId}>
+      <LiveChanges {...props} />
+    </LiveConversation>
+  );
+}
+
+function LiveChanges(props: Props) {
+  const query = useChanges(props.since);
+  const failure = useLive(({ state, lost }) => (state?.checkout.status === "failed" ? state.checkout.reason : lost));
+  if (failure) return <Failed title="There are no files to compare" error={{ message: failure }} />;
+  return (
+    <Loaded query={query}>
+      {(changes) => (
+        <div className="@container flex min-h-0 flex-1 flex-col border-b">
+          <Summary {...props} changes={changes} />
+          {query.error && (
+            <p role="alert" className="border-b bg-warning/10 px-3 py-1.5 text-xs">
+              This may be out of date. {query.error.message}{" "}
+              <button type="button" onClick={() => query.refetch()} className="font-medium underline">
+                Try again
+              </button>
+            </p>
+          )}
+          <Files {...props} changes={changes} />
+        </div>
+      )}
+    </Loaded>
+  );
+}
+
+function Summary({ conversationId, since, actions, changes }: Props & { changes: Changes }) {
+  const client = useTRPCClient();
+  const { files, fileCount } = changes;
+  const total = (side: "added" | "removed") => files.reduce((sum, file) => sum + file[side], 0);
+  const download = async () => {
+    const { url } = await client.checkout.patch.mutate({ conversationId, since });
+    Object.assign(document.createElement("a"), { href: url, download: "" }).click();
+  };
+  return (
+    <div className="flex min-h-11 shrink-0 flex-wrap items-center gap-1.5 border-b px-3 py-1.5 text-xs">
+      <p className="mr-auto flex items-center gap-2 pr-2 whitespace-nowrap">
+        <span className="font-medium">
+          {fileCount.toLocaleString()} {fileCount === 1 ? "file" : "files"} changed
+        </span>
+        {fileCount > 0 && fileCount === files.length && (
+          <LineCounts added={total("added")} removed={total("removed")} />
+        )}
+      </p>
+      {fileCount > 0 && (
+        <ActionButton size="sm" variant="ghost" aria-label="Download patch" action={download}>
+          <Download className="size-3.5" /> Patch
+        </ActionButton>
+      )}
+      {actions?.(changes)}
+    </div>
+  );
+}
+
+function Files({ since, comments, fileActions, changes }: Props & { changes: Changes }) {
+  const { files, fileCount, trees, base } = changes;
+  const [chosen, choose] = useState<string>();
+  const [picked, pick] = useState<PickedLine>();
+  const file = files.find(({ path }) => path === chosen) ?? files[0];
+  // The file that is being read stays, also when another comes to sort before it.
+  if (file && file.path !== chosen) choose(file.path);
+  return (
+    <>
+      {file ? (
+        <div className="flex min-h-0 flex-1 flex-col @2xl:flex-row">
+          <FileList files={files} fileCount={fileCount} chosen={file.path} choose={choose} />
+          <div className="flex min-h-0 min-w-0 flex-1 flex-col">
+            <div className="flex min-h-9 shrink-0 items-center gap-2 border-b pr-2 pl-3 text-xs">
+              <h2 className="min-w-0 font-medium font-mono wrap-anywhere">
+                {file.oldPath && <span className="text-muted">{file.oldPath} → </span>}
+                {file.path}
+              </h2>
+              {file.uncommitted && !since && <Badge>Uncommitted</Badge>}
+              <span className="ml-auto">{fileActions?.(file)}</span>
+            </div>
+            <FileDiff key={file.path} file={file} trees={trees} picked={picked} pick={comments ? pick : undefined} />
+          </div>
+        </div>
+      ) : (
+        <Empty title="No changes yet" icon={<FileDiffIcon />}>
+          {since ? "What this worker changes" : `Whatever differs from ${base.branch}`} shows here as it is written.
+        </Empty>
+      )}
+      {picked && <CommentForm picked={picked} onClose={() => pick(undefined)} />}
+    </>
+  );
+}

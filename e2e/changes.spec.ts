@@ -1,0 +1,110 @@
+import { readFile } from "node:fs/promises";
+import { expect } from "@playwright/test";
+import { startGitServer } from "@wheelhouse/testing/git-server";
+import { git, makeRepository } from "@wheelhouse/testing/repository";
+import { expectAccessible, shop, test } from "./support/conversation.ts";
+import { addPerson } from "./support/people.ts";
+
+async function changesOf(person) {
+  await person.button("Changes").click();
+  const tab = person.page.getByRole("region", { name: "Changes", exact: true });
+  const files = tab.getByRole("region", { name: "Changed files" }).getByRole("button");
+  return { ...person, tab, files, diff: tab.getByRole("region", { name: /^Diff of/ }) };
+}
+
+/** Lets the agent run a command, and returns its next answer. */
+function runIn(model, answer, command) {
+  const next = model.next();
+  answer.call("bash", { command });
+  return next;
+}
+
+test("two people watch a diff grow; one comments, reverts, commits and pushes with a token that the agent never sees", async ({
+  team,
+  model,
+  open,
+}) => {
+  const server = await startGitServer();
+  const { url, bare } = await server.publish(await makeRepository(shop));
+  const credential = { kind: "token", token: server.token };
+  const at = await team.owner.api.space.create.mutate({ name: "Remote", repoUrl: url, credential });
+  const member = await changesOf(await open(team.member, { at }));
+  const viewer = await changesOf(await open(await addPerson(team.stack, "viewer"), { at }));
+  await expect(viewer.tab).toContainText("No changes yet");
+
+  const first = model.next();
+  await member.say("Fix the total");
+  await member.button("Changes").click();
+  let answer = await runIn(model, await first, "sed -i 's/price + count/price * count/' cart.js");
+  for (const { diff } of [member, viewer]) await expect(diff).toContainText("price * count");
+  await expect(member.button("Push…")).toBeDisabled();
+  answer = await runIn(model, answer, "echo scratch >notes.txt; env; git config --list; git remote -v");
+  await expect(viewer.files).toHaveText([/cart\.js/, /notes\.txt/]);
+  await expect(viewer.diff.locator(".hljs-built_in").first()).toHaveText("exports");
+  await expect(viewer.tab.getByRole("button", { name: /Comment|Revert|Commit|Push|Update/ })).toHaveCount(0);
+  answer.end("Fixed.");
+  await expect(member.running).toBeHidden();
+
+  await member.button("Comment on removed line 1").focus();
+  await member.page.keyboard.press("ArrowDown");
+  await expect(member.button("Comment on line 1")).toBeFocused();
+  await member.page.keyboard.press("Enter");
+  await member.page.keyboard.type("Round it to cents");
+  await expectAccessible(member.page);
+  const asked = model.next();
+  await member.page.keyboard.press("Enter");
+  answer = await asked;
+  expect(JSON.stringify(model.requests.at(-1).messages.at(-1))).toContain(
+    "[Member]: On `cart.js`, line 1:\\n```\\nexports.total = (price, count) => price * count;\\n```\\nRound it to cents",
+  );
+  (await runIn(model, answer, "sed -i 's/price \\* count/Math.round(price * count)/' cart.js")).end("Rounded.");
+  await expect(viewer.diff).toContainText("Math.round");
+
+  await member.files.filter({ hasText: "notes.txt" }).click();
+  await member.button("Revert file").click();
+  await member.button("Revert").click();
+  await expect(viewer.files).toHaveText([/cart\.js/]);
+
+  const download = viewer.page.waitForEvent("download");
+  await viewer.button("Download patch").click();
+  expect(await readFile(await (await download).path(), "utf8")).toContain("+exports.total");
+
+  await member.button("Push…").click();
+  await member.page.getByLabel("Commit message").fill("Multiply the price");
+  await member.button("Commit and push").click();
+  const branch = `wheelhouse/${at.conversationId}`;
+  for (const { tab } of [member, viewer]) {
+    await expect(tab).toContainText("1 commit ahead of main, pushed");
+    const form = `${url.replace(/\.git$/, "")}/compare/main...${branch}?quick_pull=1&title=Fix+the+total`;
+    expect(await tab.getByRole("link", { name: "Open a pull request" }).getAttribute("href")).toContain(form);
+  }
+  expect(await git(bare, "log", "--format=%an: %s", "--name-only", `main..${branch}`)).toBe(
+    "Member: Multiply the price\n\ncart.js",
+  );
+  await expectAccessible(viewer.page);
+
+  const last = model.next();
+  await member.say("Look around");
+  (await runIn(model, await last, "env; git config --list; cat .git/config ~/.git-credentials")).end("Seen.");
+  expect(JSON.stringify(model.requests.at(-1))).toContain("PATH=");
+  expect(JSON.stringify(model.requests)).not.toContain(server.token);
+  await server.close();
+});
+
+test("a thousand files and a huge one are drawn only where they are in view", async ({ model, open }) => {
+  const member = await changesOf(await open());
+  const first = model.next();
+  await member.say("Generate");
+  await member.button("Changes").click();
+  const generate = "mkdir gen; for n in $(seq 1000); do echo $n >gen/$n.js; done; seq -f 'let x = %g;' 200000 >big.js";
+  (await runIn(model, await first, generate)).end("Done.");
+  await expect(member.tab).toContainText("1,001 files changed");
+  await expect(member.tab).toContainText("Only the first 500 KB");
+  await member.button("Comment on line 1").press("End");
+  await expect(member.diff.getByRole("button", { name: /line \d{5}$/ }).last()).toBeFocused();
+  await expect(member.diff.locator(":focus")).toBeInViewport();
+  expect(await member.tab.getByRole("button").count()).toBeLessThan(200);
+  await member.tab.getByLabel("Filter files").fill("/777");
+  await member.files.click();
+  await expect(member.diff).toContainText("777");
+});

@@ -1,0 +1,71 @@
+import { existsSync } from "node:fs";
+import { join } from "node:path";
+import { temporaryFolder } from "@wheelhouse/testing/database";
+import { commitFiles, git } from "@wheelhouse/testing/repository";
+import { expect, test } from "vitest";
+import { addPerson } from "./support/people.ts";
+import { bash, gate, inTurn, startRig } from "./support/rig.ts";
+
+const { mock, stack, owner, newSpace } = await startRig();
+const { checkout } = owner.api;
+
+test("hooks and config that an agent writes into .git run during nothing that the tab does", async () => {
+  const talk = await newSpace({ "a.txt": "one\n", "b.txt": "one\n" });
+  const { conversationId } = talk;
+  const outside = join(temporaryFolder(), "ran");
+  const command = `touch ${outside} ran-here`;
+  const settings = ["core.fsmonitor", "core.pager", "core.sshCommand", "credential.helper", "diff.external"];
+  const drivers = ["filter.x.clean", "filter.x.smudge", "diff.x.textconv", "merge.x.driver"];
+  const hooks = "pre-commit post-commit post-merge post-checkout post-index-change pre-push reference-transaction";
+  const script = `echo two | tee -a a.txt b.txt; echo '* filter=x diff=x merge=x' >.gitattributes; mkdir -p .git/hooks
+    for hook in ${hooks}; do printf '#!/bin/sh\\n${command}\\n' >.git/hooks/$hook; chmod +x .git/hooks/$hook; done
+    for key in ${[...settings, ...drivers].join(" ")}; do git config $key '${command}'; done`;
+  mock.respond(inTurn(bash(script), { text: "Done." }));
+  await talk.say("Set the hooks up");
+  await commitFiles(talk.repository, { "c.txt": "new\n" });
+
+  const { files, trees } = await checkout.changes.query({ conversationId });
+  expect(files.map(({ path }) => path)).toEqual([".gitattributes", "a.txt", "b.txt"]);
+  expect((await checkout.diff.query({ conversationId, path: "a.txt", trees })).diff).toContain("+two");
+  await checkout.patch.mutate({ conversationId });
+  await checkout.revert.mutate({ conversationId, path: "b.txt" });
+  await checkout.commit.mutate({ conversationId, message: "Work" });
+  expect(await checkout.update.mutate({ conversationId })).toEqual({ status: "updated" });
+  const { branch } = await checkout.push.mutate({ conversationId });
+  expect(await git(talk.repository, "diff", "--name-only", "main", branch)).toBe(".gitattributes\na.txt");
+  expect([outside, join(talk.checkout, "ran-here")].filter(existsSync)).toEqual([]);
+
+  // The same settings do run for git in the agent's own shell, and there they reach nothing outside.
+  mock.respond(inTurn(bash("git status"), { text: "Done." }));
+  await talk.say("Look");
+  expect([outside, join(talk.checkout, "ran-here")].map(existsSync)).toEqual([false, true]);
+});
+
+test("nothing is written during a run, in plan mode or once archived, and a viewer still reads and downloads", async () => {
+  const talk = await newSpace({ "a.txt": "one\n" });
+  const { conversationId } = talk;
+  const viewer = await addPerson(stack, "viewer");
+  async function expectReadOnly(reason) {
+    for (const name of ["revert", "commit", "update", "push"]) {
+      await expect(checkout[name].mutate({ conversationId, path: "a.txt", message: "Work" })).rejects.toThrow(reason);
+    }
+    const { url } = await viewer.api.checkout.patch.mutate({ conversationId });
+    expect(await (await fetch(stack.url + url, { headers: { cookie: viewer.cookie } })).text()).toContain("+two");
+  }
+
+  const { hold, open } = gate();
+  mock.respond(inTurn(bash("echo two >>a.txt"), { text: "Done.", hold }));
+  await talk.submit("Edit");
+  await expect.poll(() => talk.all("result")).toHaveLength(1);
+  await expectReadOnly("An agent is working");
+  open();
+  await talk.idle();
+
+  const planning = JSON.stringify({ ...(await talk.state()), mode: "plan" });
+  await stack.sql(`UPDATE "Conversation" SET state = $2 WHERE id = $1`, [conversationId, planning]);
+  await expectReadOnly("plan mode");
+  await owner.api.conversation.archive.mutate({ conversationId, archived: true });
+  await expectReadOnly("archived");
+  const comment = { conversationId, key: "k", path: "a.txt", line: 2, code: "two", text: "Why?" };
+  await expect(checkout.comment.mutate(comment)).rejects.toThrow("archived");
+});
