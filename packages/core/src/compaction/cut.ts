@@ -1,10 +1,13 @@
 import type { Entry } from "../conversation/entry.ts";
+import { addSizes } from "../window/size.ts";
 import { turnStarts } from "../window/turns.ts";
 import type { Item, Window } from "../window/types.ts";
 
 export type Cut = { keepFrom: number; pinned: number[]; folded: Item[] };
 
 const keptTurns = 3;
+/** In tokens. It is kept however little room there is. */
+const shortPrompt = 500;
 
 /**
  * Chooses where to fold: before the newest three turns as far as they fit into `room` tokens, else between two steps,
@@ -27,9 +30,12 @@ export function chooseCut(path: readonly Entry[], window: Window, pins: number[]
 
   const turns = turnStarts(path);
   const keepFrom = turns.slice(-keptTurns).find(({ seq }) => seq >= fitsFrom)?.seq ?? fitsFrom;
-  // Where the cut falls inside the newest turn, the agent keeps the words that it is acting on.
+  const kept = addSizes(live.filter(({ seq }) => seq >= keepFrom)).tokens;
+  // Where the cut falls inside the newest turn, the words that the agent is acting on may take as much room again.
   const prompt = window.items.find(({ seq }) => seq === turns.at(-1)?.seq);
-  const wanted = new Set(prompt && prompt.tokens <= Math.max(room, 500) ? [...pins, prompt.seq] : pins);
+  const wanted = new Set(
+    prompt && prompt.tokens <= Math.max(2 * room - kept, shortPrompt) ? [...pins, prompt.seq] : pins,
+  );
   const pinned = [...wanted].filter((seq) => seq < keepFrom);
 
   const folded = live.filter(({ seq }) => seq < keepFrom);

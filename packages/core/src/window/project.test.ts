@@ -32,15 +32,13 @@ const moves = {
     const { fingerprint } = projectWindow(path, { ...view, agent });
     const usage = { input: 100 * path.length, cacheRead: 0, cacheWrite: 0, output: 5 };
     const parts = [reasoning, { type: "text", text: "On it." }, ...calls];
-    const results = calls
-      .toReversed()
-      .map(({ id }) => ({
-        type: "result",
-        callId: id,
-        tool: "read",
-        text: "line\n".repeat(60),
-        images: n === 2 ? [image] : undefined,
-      }));
+    const results = calls.toReversed().map(({ id }) => ({
+      type: "result",
+      callId: id,
+      tool: "read",
+      text: "line\n".repeat(60),
+      images: n === 2 ? [image] : undefined,
+    }));
     const stopped = { type: "end", runId: "r", outcome: "stopped", reason: "Stopped." };
     return [
       { type: "reply", agent, model: "one", fingerprint, parts, usage },

@@ -70,7 +70,7 @@ function Picture({ overview }: { overview: Overview }) {
         {mayChange && "/shake and /compact make room sooner. "}
         {lastUsage
           ? `The provider counted ${count(lastUsage.input)} tokens in the last request, and read ${count(lastUsage.cacheRead)} of them from its cache. `
-          : "The provider has not counted or cached this window yet. "}
+          : "The provider has not counted this window yet. "}
         A figure with ~ is an estimate.
       </p>
     </div>

@@ -92,7 +92,10 @@ export async function undoBreak({ space, conversationId, person }: InConversatio
     const status = undoStatus(current, seq);
     if (status === "undone") throw new Refusal("That has been undone already.", "CONFLICT");
     if (status === "overtaken") {
-      throw new Refusal("Only a shake or the latest compaction can be undone, and not past a /clear.", "CONFLICT");
+      throw new Refusal(
+        "Only a shake or compaction that is still in force can be undone. Undo any later compaction first.",
+        "CONFLICT",
+      );
     }
     if (isFull && draft.state.run) {
       throw new Refusal(
