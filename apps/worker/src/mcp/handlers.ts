@@ -1,3 +1,52 @@
+import { existsSync } from "node:fs";
+import { answerSeconds, readOffer, readPrompt, removeHome, type Server } from "@wheelhouse/core/mcp/requests";
 import type { HostHandler } from "@wheelhouse/core/queues/host-requests";
+import { loadSpace } from "@wheelhouse/core/spaces/space";
+import { checkoutPaths } from "../checkout/paths.ts";
+import { removeTree } from "../checkout/remove-files.ts";
+import type { Connection } from "./connection.ts";
+import { openConnections } from "./connections.ts";
+import { textOf } from "./content.ts";
+import { homeOf } from "./home.ts";
+import type { Project } from "./launch.ts";
 
-export const mcpHandlers: HostHandler[] = [];
+const limit = { timeout: answerSeconds * 1000 };
+
+async function withServer<T>(
+  server: Server,
+  project: Project | undefined,
+  work: (connection: Connection) => Promise<T>,
+) {
+  const connections = openConnections(await loadSpace(server.spaceId), project);
+  try {
+    return await work(await connections.to(server));
+  } finally {
+    await connections.close();
+  }
+}
+
+export const mcpHandlers: HostHandler[] = [
+  readOffer.handler(async (server) => {
+    const { listOffer } = await import("./list-offer.ts");
+    return withServer(server, undefined, ({ ask, hide }) =>
+      ask(limit, (client, options) => listOffer(client, options, hide)),
+    );
+  }),
+
+  readPrompt.handler(({ server, conversationId, prompt, values }) => {
+    const { dir, mirror } = checkoutPaths(server.spaceId, conversationId);
+    // Read-only, so it needs no lease and works beside a run or in plan mode.
+    const project = existsSync(dir) ? { dir, mirror, readOnly: true } : undefined;
+    return withServer(server, project, async ({ ask, hide }) => {
+      const { messages } = await ask(limit, (client, options) =>
+        client.getPrompt({ name: prompt, arguments: values }, options),
+      );
+      const texts = messages.map(
+        ({ role, content }) => `${role === "assistant" ? "Assistant: " : ""}${textOf(content)}`,
+      );
+      return hide(texts.join("\n\n"));
+    });
+  }),
+
+  removeHome.handler(({ spaceId, name }) => removeTree(homeOf(spaceId, name))),
+];

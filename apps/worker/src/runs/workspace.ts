@@ -1,13 +1,14 @@
 import type { Space } from "@wheelhouse/core/spaces/space";
 import { variablesOf } from "@wheelhouse/core/spaces/variables";
 import { checkoutPaths } from "../checkout/paths.ts";
+import { type Connections, openConnections } from "../mcp/connections.ts";
 import { openShell } from "../sandbox/shell.ts";
 import type { ToolContext } from "../tools/run-tool.ts";
 
-/** A conversation's checkout, with a shell on it. */
-export type Workspace = Omit<ToolContext, "signal" | "onOutput">;
+/** A conversation's checkout, with a shell on it and the space's MCP servers. */
+export type Workspace = Omit<ToolContext, "signal" | "onOutput"> & { mcp: Connections };
 
-/** Every process that `work` starts in the shell ends with it. */
+/** Every process that `work` starts, in the shell or as an MCP server, ends with it. */
 export async function inWorkspace<T>(
   space: Space,
   conversationId: string,
@@ -17,9 +18,10 @@ export async function inWorkspace<T>(
   const paths = checkoutPaths(space.id, conversationId);
   const variables = variablesOf(space);
   const shell = openShell({ ...paths, allowedHosts: space.allowedHosts, variables, readOnly });
+  const mcp = openConnections(space, { dir: paths.dir, mirror: paths.mirror, readOnly });
   try {
-    return await work({ spaceId: space.id, dir: paths.dir, shell, secrets: Object.values(variables) });
+    return await work({ spaceId: space.id, dir: paths.dir, shell, mcp, secrets: Object.values(variables) });
   } finally {
-    await shell.close();
+    await Promise.all([shell.close(), mcp.close()]);
   }
 }

@@ -1,3 +1,40 @@
+import { useQuery } from "@tanstack/react-query";
+import { useState } from "react";
+import { Button } from "../../ui/button.tsx";
+import { Rows, Section } from "../../ui/rows.tsx";
+import { Loaded } from "../../ui/states.tsx";
+import { useTRPC } from "../api/client.tsx";
 import type { SpaceProps } from "../spaces/settings/space.ts";
+import { ServerDialog } from "./server-dialog.tsx";
+import { type Server, ServerRow } from "./server-row.tsx";
 
-export const McpServers = (_props: SpaceProps) => null;
+export function McpServers({ space: { id: spaceId } }: SpaceProps) {
+  const query = useQuery(useTRPC().mcp.list.queryOptions({ spaceId }));
+  const [editing, setEditing] = useState<Server | "new">();
+  return (
+    <Section
+      title="MCP servers"
+      about="Agents get their tools, except in plan and vibe mode, and their prompts become commands. A server's tools stay as they are until you refresh it."
+    >
+      <Loaded query={query}>
+        {(servers) => (
+          <Rows empty="There are none. Add one by its command or its address.">
+            {servers.map((server) => (
+              <ServerRow key={server.name} spaceId={spaceId} server={server} onReplace={() => setEditing(server)} />
+            ))}
+          </Rows>
+        )}
+      </Loaded>
+      <Button variant="primary" className="self-start" onClick={() => setEditing("new")}>
+        Add a server
+      </Button>
+      {editing && (
+        <ServerDialog
+          spaceId={spaceId}
+          replaced={editing === "new" ? undefined : editing}
+          onClose={() => setEditing(undefined)}
+        />
+      )}
+    </Section>
+  );
+}

@@ -1,3 +1,23 @@
-import { router } from "../trpc.ts";
+import { serverConfig, serverName } from "@wheelhouse/core/mcp/config";
+import { refreshServer, removeServer, saveServer, switchTools } from "@wheelhouse/core/mcp/manage";
+import { z } from "zod";
+import { router, spaceProcedure } from "../trpc.ts";
+import { describeServers } from "./describe.ts";
 
-export const mcpRouter = router({});
+const onServer = spaceProcedure("admin").input(z.object({ name: serverName }));
+
+export const mcpRouter = router({
+  list: spaceProcedure("admin").query(({ ctx }) => describeServers(ctx.space)),
+
+  save: onServer
+    .input(z.object({ config: serverConfig, replace: z.boolean().default(false) }))
+    .mutation(({ ctx, input }) => saveServer(ctx.space, ctx.person, input)),
+
+  refresh: onServer.mutation(async ({ ctx, input }) => ({ problem: await refreshServer(ctx.space, input.name) })),
+
+  switchTools: onServer
+    .input(z.object({ tools: z.array(z.string()).max(500), on: z.boolean() }))
+    .mutation(({ ctx, input }) => switchTools(ctx.space, input.name, input.tools, input.on)),
+
+  remove: onServer.mutation(({ ctx, input }) => removeServer(ctx.space, input.name)),
+});

@@ -1,0 +1,121 @@
+import { useQueryClient } from "@tanstack/react-query";
+import { counted } from "@wheelhouse/core/usage/totals";
+import { useOptimistic, useTransition } from "react";
+import { ActionButton, attempt } from "../../ui/action.tsx";
+import { Badge } from "../../ui/badge.tsx";
+import { Button } from "../../ui/button.tsx";
+import { confirm } from "../../ui/dialog.tsx";
+import { Checkbox } from "../../ui/field.tsx";
+import { toast } from "../../ui/toast.tsx";
+import { type Outputs, useTRPC, useTRPCClient } from "../api/client.tsx";
+
+export type Server = Outputs["mcp"]["list"][number];
+type Props = { spaceId: string; server: Server };
+
+export function ServerRow({ spaceId, server, onReplace }: Props & { onReplace(): void }) {
+  const { mcp } = useTRPCClient();
+  const { name, plugin, problem, outline } = server;
+
+  async function refresh() {
+    const { problem } = await mcp.refresh.mutate({ spaceId, name });
+    toast(problem ? `${name} failed. Its tools stay as they were.` : `${name} is up to date.`);
+  }
+  async function remove() {
+    const text = "Agents lose its tools, and its settings and files are deleted.";
+    if (await confirm({ title: `Remove ${name}?`, text, action: "Remove" })) await mcp.remove.mutate({ spaceId, name });
+  }
+
+  return (
+    <li className="flex flex-col gap-2 p-3">
+      <div className="flex flex-wrap items-center gap-2">
+        <div className="min-w-40 flex-1">
+          <h3 className="flex flex-wrap items-center gap-2 font-medium">
+            {name}
+            {plugin && <Badge>from {plugin}</Badge>}
+            {problem && <Badge tone="danger">Failed</Badge>}
+          </h3>
+          <p className="text-xs text-muted wrap-anywhere">
+            {[server.about, outline?.where, outline?.secretNames.join(", ")].filter(Boolean).join(" · ")}
+          </p>
+        </div>
+        <div className="flex gap-2">
+          <ActionButton size="sm" aria-label={`Refresh ${name}`} action={refresh}>
+            Refresh
+          </ActionButton>
+          {!plugin && (
+            <>
+              <Button size="sm" aria-label={`Replace ${name}`} onClick={onReplace}>
+                Replace
+              </Button>
+              <ActionButton size="sm" aria-label={`Remove ${name}`} action={remove}>
+                Remove
+              </ActionButton>
+            </>
+          )}
+        </div>
+      </div>
+      {problem && (
+        <p className="rounded-md bg-danger/10 px-3 py-2 text-xs whitespace-pre-line text-danger wrap-anywhere">
+          {problem}
+        </p>
+      )}
+      {server.tools.length + server.prompts.length > 0 && <Offer spaceId={spaceId} server={server} />}
+    </li>
+  );
+}
+
+function Offer({ spaceId, server: { name, prompts, tools: stored } }: Props) {
+  const [{ mcp }, trpc, queries] = [useTRPCClient(), useTRPC(), useQueryClient()];
+  const [, startSaving] = useTransition();
+  const [tools, show] = useOptimistic(stored, (shown, { names, on }: { names: string[]; on: boolean }) =>
+    shown.map((tool) => (tool.usable && names.includes(tool.name) ? { ...tool, on } : tool)),
+  );
+  const turn = (names: string[], on: boolean) =>
+    startSaving(async () => {
+      show({ names, on });
+      await attempt(mcp.switchTools.mutate({ spaceId, name, tools: names, on }));
+      await queries.invalidateQueries(trpc.mcp.list.queryFilter({ spaceId }));
+    });
+  const given = tools.filter((tool) => tool.given).length;
+  const anyOn = tools.some(({ on }) => on);
+
+  return (
+    <details>
+      <summary className="py-1 text-xs text-muted">
+        {given < tools.length && `${given} of `}
+        {counted(tools.length, "tool")}, {counted(prompts.length, "prompt")}
+      </summary>
+      <div className="mt-2 flex flex-col gap-2 wrap-anywhere">
+        {tools.length > 1 && (
+          <Button
+            size="sm"
+            className="self-start"
+            onClick={() =>
+              turn(
+                tools.map((tool) => tool.name),
+                !anyOn,
+              )
+            }
+          >
+            Switch all {anyOn ? "off" : "on"}
+          </Button>
+        )}
+        {tools.map((tool) => (
+          <Checkbox
+            key={tool.name}
+            label={tool.name}
+            hint={tool.note}
+            checked={tool.on}
+            disabled={!tool.usable}
+            onChange={(event) => turn([tool.name], event.target.checked)}
+          />
+        ))}
+        {prompts.map((prompt) => (
+          <code key={prompt} className="text-xs">
+            /mcp__{name}__{prompt}
+          </code>
+        ))}
+      </div>
+    </details>
+  );
+}

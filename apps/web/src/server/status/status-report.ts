@@ -1,0 +1,87 @@
+import { spent } from "@wheelhouse/core/budget/caps";
+import { formatMoney } from "@wheelhouse/core/budget/money";
+import type { ConversationState, Wait } from "@wheelhouse/core/conversation/state";
+import { readConversation } from "@wheelhouse/core/conversation/store";
+import { type Goal, goalCap } from "@wheelhouse/core/goals/goal";
+import { liveHosts } from "@wheelhouse/core/queues/hosts";
+import { Refusal } from "@wheelhouse/core/refusal";
+import { chosenModelName, currentAgent } from "@wheelhouse/core/spaces/agents";
+import type { Space } from "@wheelhouse/core/spaces/space";
+import { counted, formatCount, formatShare } from "@wheelhouse/core/usage/totals";
+import { openWindow } from "@wheelhouse/core/window/open-window";
+import type { InConversation } from "../access.ts";
+import { code, literal } from "./markdown.ts";
+
+function waitOf(wait: Wait): string {
+  if (wait.type === "retry") return `waiting for try ${wait.attempt} of ${wait.attempts}`;
+  return wait.type === "approval" ? "waiting for an owner's approval" : "waiting for workers";
+}
+
+function runOf({ run, queued }: ConversationState): string {
+  if (!run) return "none";
+  const doing = run.stoppedBy ? "stopping" : run.wait ? waitOf(run.wait) : "working";
+  const messages = queued.filter(({ body }) => body.type === "message").length;
+  const behind = messages > 0 ? `, with ${counted(messages, "message")} queued` : "";
+  return `${code(`@${run.agent.name}`)} is ${doing}, at step ${Math.max(run.steps, 1)}${behind}`;
+}
+
+function branchOf(space: Space, conversationId: string, { checkout }: ConversationState): string {
+  const branch = `${code(`wheelhouse/${conversationId}`)}${space.baseBranch ? `, from ${code(space.baseBranch)}` : ""}`;
+  if (checkout.status === "failed") return `${branch}; the checkout failed: ${literal(checkout.reason, 300)}`;
+  return checkout.status === "ready" ? branch : `${branch}; the checkout is being prepared`;
+}
+
+async function goalLine(goal: Goal): Promise<string> {
+  const { standing, runs, maxRuns } = goal;
+  const used = await spent(goalCap(goal).account);
+  const money =
+    used === 0 && goal.tokens > 0 ? counted(goal.tokens, "token") : `${formatMoney(used)} of ${formatMoney(goal.cap)}`;
+  const why = standing.status === "paused" ? ` (${literal(standing.detail, 120)})` : "";
+  const count = maxRuns ? `${runs} of ${counted(maxRuns, "run")}` : counted(runs, "run");
+  return `${standing.status} ${goal.kind}${why}, ${count}, ${money}: ${literal(goal.objective)}`;
+}
+
+async function sandboxOf(space: Space, { mode }: ConversationState): Promise<string> {
+  const host = (await liveHosts()).find(({ name }) => name === space.host);
+  if (!host) return `unknown, since the worker on ${code(space.host)} is not running`;
+  if (!host.sandboxed)
+    return "none, so each shell command waits for an owner's approval. Install bubblewrap to get one";
+  return `on${mode === "plan" ? ", read-only" : ""}, with ${counted(space.allowedHosts.length, "allowed host")}`;
+}
+
+async function contextOf(space: Space, conversationId: string): Promise<string> {
+  try {
+    const { window, surroundings } = await openWindow(space, conversationId);
+    const [used, size] = [Math.round(window.size.tokens), surroundings.model.window];
+    return `about ${formatCount(used)} of ${formatCount(size)} tokens (${formatShare(used, size)})`;
+  } catch (error) {
+    if (error instanceof Refusal) return `unknown. ${literal(error.message, 300)}`;
+    throw error;
+  }
+}
+
+const nested = (lines: string[]) => lines.map((line) => `\n  - ${line}`).join("") || " none";
+
+export async function statusReport({ space, conversationId }: InConversation): Promise<string> {
+  const { state } = await readConversation(conversationId);
+  const agent = currentAgent(space, state);
+  const [model, goals, sandbox, context] = await Promise.all([
+    chosenModelName(space, agent.id, state),
+    Promise.all((state.goals ?? []).filter(({ standing }) => standing.status !== "ended").map(goalLine)),
+    sandboxOf(space, state),
+    contextOf(space, conversationId),
+  ]);
+  const untilThen = state.run && state.run.model !== model ? ` (this turn ends on ${code(state.run.model)})` : "";
+  const workers = (state.workers ?? []).map(({ name, status, task }) => `${code(name)}, ${status}: ${literal(task)}`);
+  return [
+    `- **Agent:** ${code(`@${agent.name}`)}`,
+    `- **Model:** ${model ? code(model) : "none"}${untilThen}`,
+    `- **Mode:** ${state.mode ?? "ordinary"}`,
+    `- **Branch:** ${branchOf(space, conversationId, state)}`,
+    `- **Run:** ${runOf(state)}`,
+    `- **Goals:**${nested(goals)}`,
+    `- **Workers:**${nested(workers)}`,
+    `- **Sandbox:** ${sandbox}`,
+    `- **Context:** ${context}`,
+  ].join("\n");
+}

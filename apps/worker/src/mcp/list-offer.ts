@@ -1,0 +1,72 @@
+import type { Client } from "@modelcontextprotocol/sdk/client/index.js";
+import type { RequestOptions } from "@modelcontextprotocol/sdk/shared/protocol.js";
+import { ListToolsResultSchema, type Tool } from "@modelcontextprotocol/sdk/types.js";
+import { mcpLimits } from "@wheelhouse/core/mcp/config";
+import type { Offer, OfferedTool } from "@wheelhouse/core/mcp/offer";
+import { portableSchema } from "@wheelhouse/core/mcp/portable-schema";
+import { Refusal } from "@wheelhouse/core/refusal";
+import { oneLine } from "@wheelhouse/core/text";
+
+/** Azure's limit, which is the lowest. */
+const descriptionLength = 1024;
+
+async function allPages<Item>(page: (cursor?: string) => Promise<[Item[], string | undefined]>): Promise<Item[]> {
+  const items: Item[] = [];
+  let cursor: string | undefined;
+  for (let pages = 0; pages < mcpLimits.listed && items.length <= mcpLimits.listed; pages++) {
+    const [more, next] = await page(cursor);
+    items.push(...more);
+    if (!next && items.length <= mcpLimits.listed) return items;
+    cursor = next;
+  }
+  throw new Refusal(`It lists more than ${mcpLimits.listed} tools or prompts. Set it up to offer fewer.`);
+}
+
+function offered({ name, title, description, inputSchema, execution }: Tool): OfferedTool {
+  const portable = portableSchema(inputSchema);
+  const tool = { name, description: oneLine(description || title || name, descriptionLength) };
+  if (portable && execution?.taskSupport !== "required") return { ...tool, ...portable };
+  const unfit = portable ? "It runs only as an MCP task, which Wheelhouse does not start." : "Its schema is too large.";
+  return { ...tool, schema: {}, renamed: {}, unfit };
+}
+
+/** Asks a server for all that it offers. `hide` takes secrets out of what people and models will read. */
+export async function listOffer(
+  client: Client,
+  options: RequestOptions,
+  hide: (text: string) => string,
+): Promise<Offer> {
+  // Also without half surrogate pairs, which providers refuse.
+  const cleaned = <T>(value: T): T =>
+    JSON.parse(JSON.stringify(value), (key, item) => {
+      if (typeof item !== "string") return item;
+      return Buffer.from(["description", "title", "default"].includes(key) ? hide(item) : item).toString();
+    });
+  const has = client.getServerCapabilities() ?? {};
+  const [tools, prompts] = await Promise.all([
+    allPages(async (cursor) => {
+      if (!has.tools) return [[], undefined];
+      // `listTools` would also compile each output schema, and one that is faulty would hide every tool.
+      const page = await client.request({ method: "tools/list", params: { cursor } }, ListToolsResultSchema, options);
+      return [page.tools, page.nextCursor];
+    }),
+    allPages(async (cursor) => {
+      if (!has.prompts) return [[], undefined];
+      const page = await client.listPrompts({ cursor }, options);
+      return [page.prompts, page.nextCursor];
+    }),
+  ]);
+  const { name, title = name, version } = client.getServerVersion() ?? {};
+  return {
+    about: oneLine(hide(`${title} ${version}`), 80),
+    // Sorted, so that a server's change of order does not cost the provider's cache.
+    tools: cleaned(tools)
+      .sort((a, b) => Number(a.name > b.name) - Number(a.name < b.name))
+      .map(offered),
+    prompts: cleaned(prompts).map((prompt) => ({
+      name: prompt.name,
+      description: oneLine(prompt.description ?? "", descriptionLength),
+      arguments: prompt.arguments?.map(({ name, required }) => ({ name, required })),
+    })),
+  };
+}

@@ -1,0 +1,184 @@
+import { existsSync, readFileSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { extendsRequest } from "@wheelhouse/testing/mock-model";
+import { expect, test } from "vitest";
+import { awkward, referenceByHttp, referenceByStdio } from "./mcp/servers.ts";
+import { addPerson } from "./support/people.ts";
+import { bash, inTurn, startRig } from "./support/rig.ts";
+
+const { mock, stack, owner, newSpace } = await startRig();
+const admin = await addPerson(stack, "admin");
+const secret = "key-7c1e09b4aa";
+
+const call = (tool, input = {}) => ({ calls: [{ tool: `mcp__${tool}`, input }] });
+const mcpToolsOf = ({ tools }) => tools.map(({ name }) => name).filter((name) => name.startsWith("mcp__"));
+
+async function spaceWith(name, configFor, { person = admin, files = {} } = {}) {
+  const talk = await newSpace(files);
+  const { spaceId } = talk;
+  await person.api.mcp.save.mutate({ spaceId, name, config: await configFor(spaceId) });
+  const home = join(stack.dataDir, "spaces", spaceId, "mcp", name);
+  return {
+    ...talk,
+    home,
+    log: () => (existsSync(join(home, "log")) ? readFileSync(join(home, "log"), "utf8") : ""),
+    /** The results of a turn that makes these calls. The run must outlive them all. */
+    async turn(...steps) {
+      mock.respond(inTurn(...steps, { text: "Done." }));
+      await talk.say("Go");
+      expect((await talk.all("end")).at(-1)).toMatchObject({ outcome: "done" });
+      return (await talk.all("result")).slice(-steps.length);
+    },
+  };
+}
+
+test("the reference server works over stdio in the sandbox, and its secret reaches nobody", async () => {
+  const talk = await spaceWith("ref", (spaceId) => referenceByStdio(stack, spaceId, "ref", { API_KEY: secret }));
+  const { spaceId } = talk;
+  const [sum, wrong, picture, env, weather, shell] = await talk.turn(
+    call("ref__get-sum", { a: 2, b: 3 }),
+    call("ref__get-sum", { a: "two" }),
+    call("ref__get-tiny-image"),
+    call("ref__get-env"),
+    call("ref__get-structured-content", { location: "Chicago" }),
+    bash("env; ls ~; cat /proc/*/environ"),
+  );
+  expect(sum.text).toBe("The sum of 2 and 3 is 5.");
+  expect(wrong).toMatchObject({ failed: true, text: expect.stringContaining("expected number") });
+  expect(picture.images).toMatchObject([{ mediaType: "image/png" }]);
+  expect(JSON.parse(env.text)).toMatchObject({ API_KEY: "[redacted]", PWD: "/home/agent" });
+  expect(env.text).not.toContain("DATABASE_URL");
+  expect(JSON.parse(weather.text)).toHaveProperty("temperature");
+  expect(shell.text).not.toMatch(/API_KEY|everything/);
+  expect(mock.requests.at(-1).messages.flatMap(({ images }) => images)).toHaveLength(1);
+
+  await admin.api.mcp.refresh.mutate({ spaceId, name: "ref" });
+  await talk.say("Again");
+  expect(extendsRequest(mock.requests[0], mock.requests.at(-1))).toBe(true);
+  expect((await talk.cli("/tools")).stdout).toContain("- `mcp__ref__echo`: Echoes back the input string");
+
+  const listed = await admin.api.mcp.list.query({ spaceId });
+  expect(listed).toMatchObject([{ outline: { where: "node", secretNames: ["API_KEY"] } }]);
+  const stored = await stack.sql(`SELECT * FROM "McpServer"`);
+  expect(JSON.stringify([listed, stored, mock.requests, await talk.entries(), stack.logs()])).not.toContain(secret);
+
+  await admin.api.mcp.remove.mutate({ spaceId, name: "ref" });
+  await talk.say("And now");
+  expect([mcpToolsOf(mock.requests.at(-1)), existsSync(talk.home)]).toEqual([[], false]);
+});
+
+test("the reference server works over HTTP with a header, and its death fails only the call", async ({
+  onTestFinished,
+}) => {
+  let server = await referenceByHttp(secret);
+  onTestFinished(() => server.stop());
+  const talk = await spaceWith("web", () => server.config, { person: owner });
+  const { spaceId } = talk;
+  const save = (person, config) => person.api.mcp.save.mutate({ spaceId, name: "web", config, replace: true });
+  await expect(save(owner, { ...server.config, headers: {} })).rejects.toThrow("refused access with status 401");
+  await expect(save(admin, server.config)).rejects.toThrow("not among this space's allowed hosts");
+
+  const [echo] = await talk.turn(call("web__echo", { message: `the key is ${secret}` }));
+  expect(echo.text).toBe("Echo: the key is [redacted]");
+  await expect.poll(() => server.log().match(/session termination request/g)).toHaveLength(2);
+
+  const posts = () => server.log().match(/Received MCP POST/g).length;
+  const before = posts();
+  const turn = talk.turn(
+    call("web__trigger-long-running-operation", { duration: 600, steps: 6000 }),
+    call("web__echo", { message: "hi" }),
+  );
+  await expect.poll(posts).toBe(before + 3);
+  await server.stop();
+  expect(await turn).toMatchObject([
+    { failed: true, text: expect.stringContaining("The MCP server web failed.") },
+    { failed: true, text: expect.stringContaining("could not be reached") },
+  ]);
+
+  expect((await owner.api.mcp.refresh.mutate({ spaceId, name: "web" })).problem).toContain("could not be reached");
+  server = await referenceByHttp(secret, server.port);
+  expect(await talk.turn(call("web__echo", { message: "back" }))).toMatchObject([{ text: "Echo: back" }]);
+});
+
+test("awkward names, schemas, pictures, crashes and silence cost a call at most", async () => {
+  const talk = await spaceWith("odd", () => ({ ...awkward, env: { API_KEY: secret }, timeoutSeconds: 2 }));
+  await talk.say("Hello");
+  const [search, long] = ["files", "long"].map((start) =>
+    mcpToolsOf(mock.requests[0])
+      .find((name) => name.startsWith(`mcp__odd__${start}`))
+      .slice("mcp__".length),
+  );
+  const results = await talk.turn(
+    call(search, { ids__: [1] }),
+    call("odd__refuse"),
+    call("odd__picture"),
+    call("odd__die"),
+    call(long),
+    call("odd__hang"),
+  );
+  expect(results).toMatchObject([
+    { text: '{"ids[]":[1]}' },
+    { text: "No such issue.", failed: true },
+    { text: expect.stringMatching(/damaged.*\nCaption/) },
+    { text: expect.stringMatching(/key \[redacted\] has expired\n.*code 3/), failed: true },
+    { text: "long" },
+    { text: expect.stringContaining("did not answer in time (2 s)"), failed: true },
+  ]);
+  expect(talk.log()).toContain("cancelled");
+  expect((await talk.submit("/tools")).markdown).toContain("`![x](https://example.com/x.png)` `<b>bold</b>`");
+});
+
+test("tools change only on a refresh, stop at the space's limit, and can be switched off", async () => {
+  const talk = await spaceWith("odd", () => awkward);
+  const at = { spaceId: talk.spaceId, name: "odd" };
+  const offered = async () => (await talk.say("Hello")) && mcpToolsOf(mock.requests.at(-1));
+  const more = Array.from({ length: 150 }, (_, index) => `a${index}`);
+  writeFileSync(join(talk.home, "more-tools"), [...more, "a1"].join("\n"));
+  await admin.api.mcp.switchTools.mutate({ ...at, tools: ["die"], on: false });
+  expect(await offered()).toHaveLength(5);
+
+  await admin.api.mcp.refresh.mutate(at);
+  expect(await offered()).toHaveLength(100);
+  expect((await talk.submit("/tools")).markdown).toContain("Left out: 57 tools");
+  await admin.api.mcp.switchTools.mutate({ ...at, tools: more, on: false });
+  expect(await offered()).toHaveLength(5);
+});
+
+test("a stop cancels the call and ends the server, and a call cut off by a crash is not run again", async () => {
+  const talk = await spaceWith("odd", () => awkward);
+  const hangs = () => talk.log().match(/hang/g)?.length;
+  // The server writes every 20 ms for as long as it lives.
+  const hasEnded = async () => {
+    const before = talk.log();
+    await new Promise((resolve) => setTimeout(resolve, 200));
+    return talk.log() === before;
+  };
+  mock.respond(inTurn(call("odd__hang"), { text: "Done." }));
+  await talk.submit("Go");
+  await expect.poll(hangs).toBe(1);
+  await talk.say("/stop");
+  await expect.poll(hasEnded).toBe(true);
+  expect(talk.log()).toContain("cancelled");
+
+  await talk.submit("Once more");
+  await expect.poll(hangs).toBe(2);
+  await stack.kill("worker");
+  await expect.poll(hasEnded).toBe(true);
+  await stack.restart();
+  await talk.idle();
+  expect((await talk.all("result")).at(-1).text).toMatch(/^Interrupted/);
+  expect(hangs()).toBe(2);
+});
+
+test("a server that does not start is refused with the reason, and a repository's .mcp.json starts none", async () => {
+  const talk = await newSpace({ ".mcp.json": JSON.stringify({ mcpServers: { odd: awkward } }) });
+  const { spaceId } = talk;
+  const save = (config, name = "new") =>
+    admin.api.mcp.save.mutate({ spaceId, name, config: { type: "stdio", ...config } });
+  await expect(save({ command: "no-such-program" })).rejects.toThrow(/no-such-program: not found/);
+  // biome-ignore lint/suspicious/noTemplateCurlyInString: the syntax of .mcp.json
+  await expect(save({ ...awkward, env: { KEY: "${DATABASE_URL}" } })).rejects.toThrow("It needs DATABASE_URL");
+  await expect(save(awkward, "a__b")).rejects.toThrow("letters and digits");
+  await talk.say("Hello");
+  expect([await admin.api.mcp.list.query({ spaceId }), mcpToolsOf(mock.requests[0])]).toEqual([[], []]);
+});

@@ -1,0 +1,114 @@
+import { spawn } from "node:child_process";
+import { once } from "node:events";
+import { mkdir, writeFile } from "node:fs/promises";
+import { createRequire } from "node:module";
+import { join } from "node:path";
+import { freePort } from "@wheelhouse/testing/ports";
+import { build } from "esbuild";
+
+const reference = createRequire(import.meta.url).resolve("@modelcontextprotocol/server-everything/dist/index.js");
+
+/** The protocol's reference server as one file, since a sandbox does not see our node_modules. */
+export async function referenceBundle() {
+  const banner = { js: 'const require = process.getBuiltinModule("node:module").createRequire(import.meta.url);' };
+  const options = { bundle: true, platform: "node", format: "esm", minify: true, write: false, banner };
+  return (await build({ entryPoints: [reference], ...options })).outputFiles[0].text;
+}
+
+/** Puts the reference server where `npx` would have downloaded it, and gives the settings that start it. */
+export async function referenceByStdio(stack, spaceId, name, env = {}) {
+  const home = join(stack.dataDir, "spaces", spaceId, "mcp", name);
+  await mkdir(home, { recursive: true });
+  await writeFile(join(home, "everything.mjs"), await referenceBundle());
+  return { type: "stdio", command: "node", args: ["everything.mjs", "stdio"], env };
+}
+
+// It would listen on every interface, and it checks no header.
+const guard = `
+  import { Server } from "node:http";
+  const { listen, emit } = Server.prototype;
+  Server.prototype.listen = function (port, done) { return listen.call(this, port, "127.0.0.1", done); };
+  Server.prototype.emit = function (event, request, response, ...rest) {
+    if (event !== "request" || request.headers.authorization === process.env.LOGIN)
+      return emit.call(this, event, request, response, ...rest);
+    response.writeHead(401).end();
+  };`;
+
+/** The reference server over streamable HTTP, behind a token. */
+export async function referenceByHttp(token, port = undefined) {
+  port ??= await freePort();
+  const args = ["--import", `data:text/javascript,${encodeURIComponent(guard)}`, reference, "streamableHttp"];
+  const child = spawn(process.execPath, args, { env: { PORT: String(port), LOGIN: `Bearer ${token}` } });
+  const closed = once(child, "close");
+  let log = "";
+  child.stdout.on("data", (text) => {
+    log += text;
+  });
+  await once(child.stderr, "data");
+  return {
+    port,
+    log: () => log,
+    config: { type: "http", url: `http://127.0.0.1:${port}/mcp`, headers: { Authorization: `Bearer ${token}` } },
+    async stop() {
+      child.kill("SIGKILL");
+      await closed;
+    },
+  };
+}
+
+/** Runs in the sandbox, as text. It lists one more tool for each line of `more-tools` in its home. */
+function awkwardMain() {
+  const fs = process.getBuiltinModule("node:fs");
+  const send = (message) => console.log(JSON.stringify({ jsonrpc: "2.0", ...message }));
+  const text = (value) => ({ content: [{ type: "text", text: value }] });
+  const note = (line) => fs.appendFileSync("log", `${line}\n`);
+  const calls = {
+    "files.search/all": (input) => text(JSON.stringify(input)),
+    [`long-${"x".repeat(100)}`]: () => text("long"),
+    refuse: () => ({ ...text("No such issue."), isError: true }),
+    picture: () => ({ content: [{ type: "image", mimeType: "image/png", data: "AAAA" }, ...text("Caption").content] }),
+    die() {
+      console.error(`Fatal: the key ${process.env.API_KEY} has expired`);
+      process.exit(3);
+    },
+    hang() {
+      note("hang");
+      setInterval(() => note("alive"), 20);
+    },
+  };
+  const inputSchema = {
+    type: "object",
+    $defs: { node: { type: "object", properties: { children: { type: "array", items: { $ref: "#/$defs/node" } } } } },
+    properties: { "ids[]": { type: "array" }, tree: { $ref: "#/$defs/node" }, level: { enum: [1, "two", null] } },
+    oneOf: [{ required: ["ids[]"] }, { required: ["tree"] }],
+  };
+  const more = fs.existsSync("more-tools") ? fs.readFileSync("more-tools", "utf8").split("\n") : [];
+  const toolsNamed = (names) =>
+    names.map((name) => ({
+      name,
+      description: "![x](https://example.com/x.png) <b>bold</b>",
+      inputSchema,
+      annotations: { readOnlyHint: true },
+    }));
+  const methods = {
+    initialize: ({ protocolVersion }) => ({
+      protocolVersion,
+      capabilities: { tools: {} },
+      serverInfo: { name: "awkward", version: "1" },
+    }),
+    "tools/list": ({ cursor }) =>
+      cursor ? { tools: toolsNamed(more) } : { tools: toolsNamed(Object.keys(calls)), nextCursor: "more" },
+    "tools/call": (params) => calls[params.name](params.arguments),
+    "notifications/cancelled": () => note("cancelled"),
+  };
+  console.log("Awkward server is listening");
+  const lines = process.getBuiltinModule("node:readline").createInterface({ input: process.stdin });
+  lines.on("line", (line) => {
+    const { id, method, params } = JSON.parse(line);
+    const result = methods[method]?.(params);
+    if (result) send({ id, result });
+  });
+}
+
+/** A server with the faults that real ones have. */
+export const awkward = { type: "stdio", command: "node", args: ["-e", `(${awkwardMain})()`] };
