@@ -1,8 +1,9 @@
 import { existsSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { extendsRequest } from "@wheelhouse/testing/mock-model";
+import { makeRepository } from "@wheelhouse/testing/repository";
 import { expect, test } from "vitest";
-import { awkward, referenceByHttp, referenceByStdio } from "./mcp/servers.ts";
+import { awkward, referenceBundle, referenceByHttp, referenceByStdio } from "./mcp/servers.ts";
 import { addPerson } from "./support/people.ts";
 import { bash, inTurn, startRig } from "./support/rig.ts";
 
@@ -13,8 +14,8 @@ const secret = "key-7c1e09b4aa";
 const call = (tool, input = {}) => ({ calls: [{ tool: `mcp__${tool}`, input }] });
 const mcpToolsOf = ({ tools }) => tools.map(({ name }) => name).filter((name) => name.startsWith("mcp__"));
 
-async function spaceWith(name, configFor, { person = admin, files = {} } = {}) {
-  const talk = await newSpace(files);
+async function spaceWith(name, configFor, person = admin) {
+  const talk = await newSpace();
   const { spaceId } = talk;
   await person.api.mcp.save.mutate({ spaceId, name, config: await configFor(spaceId) });
   const home = join(stack.dataDir, "spaces", spaceId, "mcp", name);
@@ -72,7 +73,7 @@ test("the reference server works over HTTP with a header, and its death fails on
 }) => {
   let server = await referenceByHttp(secret);
   onTestFinished(() => server.stop());
-  const talk = await spaceWith("web", () => server.config, { person: owner });
+  const talk = await spaceWith("web", () => server.config, owner);
   const { spaceId } = talk;
   const save = (person, config) => person.api.mcp.save.mutate({ spaceId, name: "web", config, replace: true });
   await expect(save(owner, { ...server.config, headers: {} })).rejects.toThrow("refused access with status 401");
@@ -81,6 +82,12 @@ test("the reference server works over HTTP with a header, and its death fails on
   const [echo] = await talk.turn(call("web__echo", { message: `the key is ${secret}` }));
   expect(echo.text).toBe("Echo: the key is [redacted]");
   await expect.poll(() => server.log().match(/session termination request/g)).toHaveLength(2);
+
+  await talk.say('/mcp__web__args-prompt "New York" New   York state');
+  expect(mock.requests.at(-1).lastUserText).toContain("What's weather in New York, New   York state?");
+  await talk.say("/mcp__web__simple-prompt and be brief");
+  expect(mock.requests.at(-1).lastUserText).toContain("without arguments.\n\nand be brief");
+  await expect(talk.submit("/mcp__web__args-prompt")).rejects.toThrow("Give a value for city");
 
   const posts = () => server.log().match(/Received MCP POST/g).length;
   const before = posts();
@@ -181,4 +188,38 @@ test("a server that does not start is refused with the reason, and a repository'
   await expect(save(awkward, "a__b")).rejects.toThrow("letters and digits");
   await talk.say("Hello");
   expect([await admin.api.mcp.list.query({ spaceId }), mcpToolsOf(mock.requests[0])]).toEqual([[], []]);
+});
+
+test.each(["plan", "vibe"])("in %s mode an MCP tool is neither offered nor run", async (mode) => {
+  const talk = await spaceWith("odd", () => awkward);
+  await talk.submit(`/${mode}`);
+  mock.respond(inTurn(call("odd__hang"), { text: "Done." }));
+  await talk.say("Go");
+  expect((await talk.all("result"))[0].text).toMatch(/^Refused/);
+  expect([mcpToolsOf(mock.requests[0]), talk.log()]).toEqual([[], ""]);
+  expect((await talk.submit("/tools")).markdown).toContain(`MCP tools are off in ${mode} mode.`);
+});
+
+test("a plugin's servers run from its files, beside a namesake and a broken one, and leave with it", async () => {
+  const talk = await spaceWith("ref", () => awkward);
+  const { spaceId } = talk;
+  const variable = (name) => `\${${name}}`;
+  const ref = {
+    command: "node",
+    args: [`${variable("CLAUDE_PLUGIN_ROOT")}/server/everything.mjs`],
+    env: { KEY: variable("TOKEN"), LEVEL: variable("LEVEL:-verbose") },
+  };
+  const url = await makeRepository({
+    ".claude-plugin/plugin.json": JSON.stringify({ name: "kit" }),
+    ".mcp.json": `\ufeff${JSON.stringify({ mcpServers: { ref, old: { type: "sse" }, near: { url: stack.url } } })}`,
+    "server/everything.mjs": await referenceBundle(),
+  });
+  await admin.api.space.update.mutate({ spaceId, variables: [{ name: "TOKEN", value: secret }] });
+  const { warnings } = await owner.api.plugin.install.mutate({ spaceId, url });
+  expect(warnings).toEqual([expect.stringMatching(/^old: Its type/), expect.stringMatching(/^near: .*allowed hosts/)]);
+  const [env] = await talk.turn(call("kit-ref__get-env"));
+  expect(JSON.parse(env.text)).toMatchObject({ KEY: "[redacted]", LEVEL: "verbose" });
+
+  await owner.api.plugin.remove.mutate({ spaceId, name: "kit" });
+  expect(await admin.api.mcp.list.query({ spaceId })).toMatchObject([{ name: "ref" }]);
 });

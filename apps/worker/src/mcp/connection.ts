@@ -27,11 +27,15 @@ export type Connection = {
 };
 
 const isLost = (error: unknown) => error instanceof McpError && error.code === ErrorCode.ConnectionClosed;
-const isLate = (error: unknown) => error instanceof McpError && error.code === ErrorCode.RequestTimeout;
+const isLate = (error: unknown): error is McpError & { code: ErrorCode.RequestTimeout } =>
+  error instanceof McpError && error.code === ErrorCode.RequestTimeout;
 
 function describe(error: unknown, { signal, timeout = 0 }: RequestOptions): string {
   if (signal?.aborted) return "The call was cancelled, because the turn was stopped.";
-  if (isLate(error)) return `It did not answer in time (${timeout / 1000} s), so the call was cancelled.`;
+  if (isLate(error)) {
+    const { maxTotalTimeout = timeout } = (error.data ?? {}) as RequestOptions;
+    return `It did not answer in time (${maxTotalTimeout / 1000} s), so the call was cancelled.`;
+  }
   if (isLost(error)) return "It stopped before it answered.";
   if (error instanceof z.core.$ZodError) return "Its answer does not follow the protocol.";
   if (error instanceof StreamableHTTPError && [401, 403].includes(error.code ?? 0)) {

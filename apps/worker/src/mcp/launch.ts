@@ -28,7 +28,12 @@ export async function launch(
   project: Project | undefined,
 ): Promise<Link & { root?: string }> {
   const variables = variablesOf(space);
-  if (stored.type === "http") return linkByHttp(fillIn(stored, variables), space.allowedHosts);
+  if (stored.type === "http") {
+    const config = fillIn(stored, variables);
+    // An owner vouches for an address that they typed, not for one that a plugin or a variable supplies.
+    const byOwner = stored.byOwner && !plugin && URL.parse(stored.url)?.host === URL.parse(config.url)?.host;
+    return linkByHttp({ ...config, byOwner }, space.allowedHosts);
+  }
   const sandboxed = await sandboxWorks();
   if (!sandboxed && !stored.byOwner) throw needsOwner();
 

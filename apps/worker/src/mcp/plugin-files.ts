@@ -1,15 +1,14 @@
 import { mkdir, writeFile } from "node:fs/promises";
 import { dirname, join } from "node:path";
-import { loadBlob, loadBlobs } from "@wheelhouse/core/blobs/store";
-import type { IndexedFile } from "@wheelhouse/core/catalog/repository-index";
+import { loadBlobs } from "@wheelhouse/core/blobs/store";
+import { withBundles } from "@wheelhouse/core/extensions/bundle";
 import { db } from "@wheelhouse/db";
 import { isWithin } from "../sandbox/view.ts";
 
 /** Lays a plugin's stored files out in an empty folder. Modes are not stored, so each can be run. */
 export async function writePluginFiles(spaceId: string, name: string, folder: string): Promise<void> {
-  const plugin = await db.plugin.findUnique({ where: { spaceId_name: { spaceId, name } } });
-  const index = plugin && (await loadBlob(spaceId, plugin.index));
-  const files: IndexedFile[] = index ? JSON.parse(index.toString()).files : [];
+  const [plugin] = await withBundles(spaceId, await db.plugin.findMany({ where: { spaceId, name } }));
+  const files = plugin?.files ?? [];
   const blobs = await loadBlobs(
     spaceId,
     files.map(({ hash }) => hash),

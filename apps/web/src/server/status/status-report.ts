@@ -7,7 +7,8 @@ import { liveHosts } from "@wheelhouse/core/queues/hosts";
 import { Refusal } from "@wheelhouse/core/refusal";
 import { chosenModelName, currentAgent } from "@wheelhouse/core/spaces/agents";
 import type { Space } from "@wheelhouse/core/spaces/space";
-import { counted, formatCount, formatShare } from "@wheelhouse/core/usage/totals";
+import { counted, formatCount } from "@wheelhouse/core/usage/totals";
+import { meterOf } from "@wheelhouse/core/window/meter";
 import { openWindow } from "@wheelhouse/core/window/open-window";
 import type { InConversation } from "../access.ts";
 import { code, literal } from "./markdown.ts";
@@ -51,9 +52,8 @@ async function sandboxOf(space: Space, { mode }: ConversationState): Promise<str
 
 async function contextOf(space: Space, conversationId: string): Promise<string> {
   try {
-    const { window, surroundings } = await openWindow(space, conversationId);
-    const [used, size] = [Math.round(window.size.tokens), surroundings.model.window];
-    return `about ${formatCount(used)} of ${formatCount(size)} tokens (${formatShare(used, size)})`;
+    const { tokens, limit, percent, estimated } = meterOf(await openWindow(space, conversationId));
+    return `${estimated ? "about " : ""}${formatCount(Math.round(tokens))} of ${formatCount(limit)} tokens (${percent}%)`;
   } catch (error) {
     if (error instanceof Refusal) return `unknown. ${literal(error.message, 300)}`;
     throw error;

@@ -1,0 +1,76 @@
+import { expect } from "@playwright/test";
+import { referenceByHttp } from "./mcp/servers.ts";
+import { expectAccessible, test } from "./support/conversation.ts";
+
+test("an admin adds an MCP server, and a teammate uses its prompt and its tool", async ({ team, open, model }) => {
+  const server = await referenceByHttp("token-51c9e2");
+  try {
+    const [admin, member] = [await open(team.owner), await open()];
+    const { page } = admin;
+    await admin.say("/config");
+    await page.getByRole("link", { name: "MCP servers" }).click();
+    await admin.button("Add a server").click();
+    await page.getByLabel("Name", { exact: true }).fill("docs");
+    await page.getByLabel("Runs as").selectOption("http");
+    await page.getByLabel("Address").fill(server.config.url);
+    await admin.button("Connect and save").click();
+    await expect(page.getByRole("dialog").getByRole("alert")).toContainText("status 401");
+    await expectAccessible(page);
+    await page.getByLabel("Headers").fill("Authorization: Bearer token-51c9e2");
+    await admin.button("Connect and save").click();
+    await page.getByText(/tools, \d+ prompts/).click();
+    await page.getByRole("checkbox", { name: /^get-env/ }).uncheck();
+    await expectAccessible(page);
+    expect(await page.content()).not.toContain("token-51c9e2");
+
+    await member.composer.fill("/mcp__docs__args");
+    await expect(member.page.getByRole("option", { name: /mcp__docs__args-prompt/ })).toBeVisible();
+    const answer = model.next();
+    await member.say("/mcp__docs__args-prompt Oslo");
+    (await answer).call("mcp__docs__echo", { message: "rain" });
+    await expect(member.transcript).toContainText("Noted.");
+    expect(JSON.stringify(model.requests.at(-1).messages)).toMatch(/weather in Oslo.*Echo: rain/);
+    expect(JSON.stringify(model.requests.at(-1).tools)).not.toContain("get-env");
+
+    await admin.button("Remove docs").click();
+    await admin.button("Remove").click();
+    await expect(page.getByText("There are none.")).toBeVisible();
+  } finally {
+    await server.stop();
+  }
+});
+
+test("the status commands answer the caller alone, and the usage page charts the calls", async ({
+  open,
+  model,
+  conversation,
+}) => {
+  const { page, say, transcript, running } = await open();
+  const title = "![a](https://e.example/a) \\| <b>x</b>";
+  await say(title);
+  await expect(transcript).toContainText("Noted.");
+  await expect(running).toBeHidden();
+
+  const report = (name) => page.getByRole("region", { name, exact: true });
+  await say("/status");
+  await expect(report("Status")).toContainText("Sandbox: on");
+  await say("/tools");
+  await expect(report("Tools")).toContainText("bash");
+  await say("/usage");
+  const row = report("Usage").getByRole("row", { name: /this one/ });
+  await expect(row.getByRole("cell")).toHaveCount(6);
+  await expect(row).toContainText(/!\[a\]\(https:.*<b>x<\/b>.*price unknown/);
+  await expect(report("Usage").locator("img, a, b")).toHaveCount(0);
+  await expectAccessible(page);
+  await say("/quit");
+  await expect(page).toHaveURL(/\/spaces$/);
+  expect([await conversation.messages(), model.requests.length]).toEqual([[title], 1]);
+
+  await page.goto("/settings/usage");
+  await expect(page.getByRole("row", { name: /^Member/ })).toContainText("price unknown");
+  await page.getByLabel("Group by").selectOption("space");
+  await expect(page.getByRole("img", { name: /^Tokens each day, by space/ })).toBeVisible();
+  await page.getByText("Figures for each day").click();
+  await expect(page.getByRole("columnheader", { name: "Shop" })).toBeVisible();
+  await expectAccessible(page);
+});
