@@ -156,3 +156,16 @@ test("sharing starts no run, and a teammate gets all of a handoff in a conversat
     owner.api.aside.handOver.mutate({ conversationId: hidden.conversationId, document, recipientId: member.id }),
   ).rejects.toThrow("not in this space");
 });
+
+test("a side question is refused at the space's cap, and its stream ends with the asker's access", async () => {
+  const { spaceId, conversationId, submit } = await newSpace({}, { private: true });
+  await owner.api.space.update.mutate({ spaceId, addMembers: [member.id], monthlyCapUsd: 0.01 });
+  await expect(submit("/btw why?")).rejects.toThrow("cap");
+  expect(mock.requests).toEqual([]);
+
+  const lost = new Promise((onError) => {
+    const onData = () => owner.api.space.update.mutate({ spaceId, removeMembers: [member.id] });
+    member.api.aside.stream.subscribe({ conversationId, streamId: "stream" }, { onData, onError });
+  });
+  expect(await lost).toMatchObject({ data: { httpStatus: 404 } });
+});

@@ -127,4 +127,8 @@ test("a plan is printed, commented on, revised, and approved only as it was read
   await owner.api.plan.approve.mutate({ conversationId, revision: 3 });
   await idle();
   expect(await pinned()).toEqual([expect.stringContaining("# Tax")]);
+
+  for (const line of ["One", "Two", "Three", "/compact", "Four"]) await say(line);
+  expect(mock.requests.at(-1).raw).toContain("1. Add tax");
+  expect(mock.requests.at(-1).raw).not.toContain("and round");
 });

@@ -23,7 +23,8 @@ export function AnswerActions({ asked: { aside, answer }, close }: { asked: Aske
   const labelled = answer.scripted ? `${answer.text}\n\n(The demo's model is scripted.)` : answer.text;
 
   async function share() {
-    await client.aside.share.mutate({ conversationId, text: `/${aside.kind} ${aside.text}\n\n${labelled}` });
+    const text = `/${aside.kind} ${aside.text}\n\nThe model answered:\n${labelled}`;
+    await client.aside.share.mutate({ conversationId, text });
     close();
     showChat(space.id);
   }

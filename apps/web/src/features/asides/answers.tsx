@@ -1,6 +1,6 @@
 import { ChevronLeft, ChevronRight, EyeOff, LoaderCircle, Square, X } from "lucide-react";
 import { useState } from "react";
-import { Button, IconButton } from "../../ui/button.tsx";
+import { IconButton } from "../../ui/button.tsx";
 import { useDetails } from "../conversation/details.ts";
 import { Markdown } from "../markdown/markdown.tsx";
 import { ScriptedBadge } from "../transcript/row-view.tsx";
@@ -33,6 +33,12 @@ export function Answers({ all }: { all: Asked[] }) {
           {aside.text}
         </p>
         {answer.scripted && <ScriptedBadge />}
+        {/* Not among the actions, where Share could take its place under a click. */}
+        {writing && (
+          <IconButton label="Stop the answer" onClick={shown.stop}>
+            <Square className="size-3" />
+          </IconButton>
+        )}
         {all.length > 1 && (
           <div className="flex shrink-0 items-center text-muted text-xs">
             <IconButton label="Earlier answer" onClick={() => turn(-1)}>
@@ -54,19 +60,16 @@ export function Answers({ all }: { all: Asked[] }) {
         aria-busy={writing}
         // biome-ignore lint/a11y/noNoninteractiveTabindex: what scrolls must be reachable by keyboard
         tabIndex={0}
-        className="max-h-[35dvh] overflow-y-auto px-3 py-2 leading-6 -outline-offset-2"
+        className="max-h-[35dvh] overflow-y-auto border-b px-3 py-2 leading-6 -outline-offset-2 empty:hidden"
       >
-        {answer.text ? <Markdown text={answer.text} /> : <p className="text-muted">Thinking…</p>}
+        {answer.text && <Markdown text={answer.text} />}
       </div>
-      {answer.caveats.length > 0 && <p className="px-3 pb-2 text-warning text-xs">{answer.caveats.join(" ")}</p>}
-      <div className="flex flex-wrap items-center gap-1 border-t p-1.5">
+      {answer.caveats.length > 0 && <p className="px-3 pt-2 text-warning text-xs">{answer.caveats.join(" ")}</p>}
+      <div className="flex flex-wrap items-center gap-1 p-1.5">
         {writing ? (
-          <>
-            <Button size="sm" variant="ghost" onClick={shown.stop}>
-              <Square className="size-3" /> Stop the answer
-            </Button>
-            <LoaderCircle aria-hidden className="size-3 text-muted motion-safe:animate-spin" />
-          </>
+          <p className="flex h-7 items-center gap-1.5 px-2 text-muted text-xs">
+            <LoaderCircle aria-hidden className="size-3 motion-safe:animate-spin" /> Answering…
+          </p>
         ) : (
           <AnswerActions asked={shown} close={close} />
         )}

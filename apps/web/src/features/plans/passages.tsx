@@ -15,7 +15,9 @@ export function Passages({ document, revision, threads, mayReview }: Props) {
   const passages = passagesOf(document);
   const firstStep = passages.length - document.steps.length;
   // An open thread of an earlier revision follows its passage, for as long as the words stay the same.
-  const inherited = threads.filter((thread) => thread.revision < revision && !thread.resolved);
+  const inherited = threads.filter(
+    (thread) => thread.revision < revision && (!thread.resolved || drafts[keyOf(thread)]),
+  );
   const outdated = inherited.filter(({ quote }) => !passages.includes(quote));
   const view = (thread: Thread) => <ThreadView key={keyOf(thread)} thread={thread} mayReview={mayReview} />;
 

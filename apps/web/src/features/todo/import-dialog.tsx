@@ -21,7 +21,7 @@ export function ImportDialog({ onClose }: { onClose(): void }) {
       <Form submit="Import" action={() => edit({ type: "import", text }).then(onClose)}>
         <TextAreaField
           label="Checklist"
-          hint="Items that the list has already take the state given here. Nothing is removed."
+          hint="New items are added, and known ones take the state given here. Nothing is removed."
           placeholder={"- [ ] To do\n- [~] In progress\n- [x] Done"}
           rows={8}
           className="font-mono"
