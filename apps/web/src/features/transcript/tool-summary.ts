@@ -30,7 +30,7 @@ const tools = new Map<string, Look>([
   ["edit", [Pencil, "Edit", ["path"]]],
   ["bash", [Terminal, "Run", ["command"]]],
   ["todo", [ListChecks, "Todo", ["action", "items"]]],
-  ["skill", [BookOpen, "Read skill", ["name", "path"]]],
+  ["skill", [BookOpen, "Load skill", ["name"]]],
   ["submit_plan", [Compass, "Submit plan", ["title"]]],
   ["goal_done", [Flag, "Declare the goal done", ["summary"]]],
   ["delegate", [Users, "Delegate", ["tasks"]]],
