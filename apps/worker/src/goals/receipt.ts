@@ -1,11 +1,14 @@
-import { spent } from "@wheelhouse/core/budget/caps";
-import type { Snapshot } from "@wheelhouse/core/conversation/entry";
-import { type Goal, goalCap, type Receipt } from "@wheelhouse/core/goals/goal";
+import type { Goal, Receipt } from "@wheelhouse/core/goals/goal";
+import { takeSnapshot } from "../checkout/snapshots.ts";
 import type { Lease } from "../leases/lease.ts";
+import { checkoutOf } from "../runs/files-before.ts";
 import { changesToReview } from "./review.ts";
 
-export async function receiptFor(lease: Lease, goal: Goal, files: Snapshot): Promise<Receipt> {
-  const [review, cost] = await Promise.all([changesToReview(lease, goal, files.tree), spent(goalCap(goal).account)]);
+const listedAtMost = 100;
+
+export async function receiptFor(lease: Lease, goal: Goal): Promise<Receipt> {
+  const files = await takeSnapshot(checkoutOf(lease));
+  const review = await changesToReview(checkoutOf(lease), goal, files.tree);
   const { verify: command, lastVerification } = goal;
   const verification = command && lastVerification ? { command, ...lastVerification } : undefined;
   return {
@@ -17,8 +20,9 @@ export async function receiptFor(lease: Lease, goal: Goal, files: Snapshot): Pro
     verification,
     commit: files.head,
     snapshot: files.id,
-    cost: goal.maxTokens ? null : cost,
+    cost: goal.unpriced ? null : goal.spent,
     runs: goal.runs,
-    review,
+    review: review.slice(0, listedAtMost),
+    unlisted: review.length > listedAtMost ? review.length - listedAtMost : undefined,
   };
 }

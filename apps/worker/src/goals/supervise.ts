@@ -1,12 +1,13 @@
-import { hashOf } from "@wheelhouse/core/blobs/store";
-import type { Note } from "@wheelhouse/core/conversation/entry";
+import { spent } from "@wheelhouse/core/budget/caps";
 import { lastWords } from "@wheelhouse/core/conversation/last-words";
-import { draftPath } from "@wheelhouse/core/conversation/path-cache";
-import { appendOrQueue, startRun } from "@wheelhouse/core/conversation/runs";
+import { draftPath, loadPath } from "@wheelhouse/core/conversation/path-cache";
+import { appendOrQueue } from "@wheelhouse/core/conversation/runs";
 import type { Draft } from "@wheelhouse/core/conversation/store";
-import { activeGoal, type Goal } from "@wheelhouse/core/goals/goal";
+import { activeGoal, type Goal, goalCap, type Verification } from "@wheelhouse/core/goals/goal";
 import { idleRunsAtMost, isProven, runLimit } from "@wheelhouse/core/goals/limits";
+import { whyAuthorCannotPay, whyNoGoals } from "@wheelhouse/core/goals/obstacles";
 import { endGoal, pauseGoal } from "@wheelhouse/core/goals/transitions";
+import { log } from "@wheelhouse/core/log";
 import { Refusal } from "@wheelhouse/core/refusal";
 import type { Space } from "@wheelhouse/core/spaces/space";
 import { oneLine } from "@wheelhouse/core/text";
@@ -14,76 +15,115 @@ import { takeSnapshot } from "../checkout/snapshots.ts";
 import type { Lease } from "../leases/lease.ts";
 import { checkoutOf } from "../runs/files-before.ts";
 import { untilStopped } from "../runs/stop-signal.ts";
+import { sandboxWorks } from "../sandbox/shell.ts";
+import { askToVerify } from "./approval.ts";
+import { dispatch, todoHash } from "./dispatch.ts";
 import { receiptFor } from "./receipt.ts";
 import { verify } from "./verify.ts";
 
+const mishapsAtMost = 3;
+
 /** Changes the goal, unless a person has paused or dropped it meanwhile. */
-function changeGoal(lease: Lease, { id }: Goal, change: (draft: Draft, goal: Goal) => Promise<void>) {
-  return lease.change(async (draft) => {
+function changeGoal<T>(lease: Lease, { id }: Goal, change: (draft: Draft, goal: Goal) => T | Promise<T>) {
+  return lease.change((draft) => {
     const goal = activeGoal(draft.state);
-    if (goal?.id === id) await change(draft, goal);
+    return goal?.id === id ? change(draft, goal) : undefined;
   });
 }
 
-function promptFor({ kind, runs, verify, lastVerification }: Goal): Note {
-  const title = `${kind === "goal" ? "Goal" : "Loop"}, run ${runs}`;
-  if (!verify || !lastVerification) return { type: "note", title, text: runs === 1 ? "Begin." : "Go on with it." };
-  const { exitCode, output } = lastVerification;
-  const text =
-    exitCode === 0
-      ? "The verify command passes, but it did so from the start. Meet the objective, then call goal_done."
-      : `The goal is not met yet: the verify command exits ${exitCode}.\n$ ${verify}\n${output}`;
-  return { type: "note", title, text };
+/** A run records the files before its first write, so one that wrote nothing needs no snapshot. */
+async function changedFiles(lease: Lease, { beforeRun }: Goal): Promise<boolean> {
+  const path = await loadPath(lease.conversation);
+  const run = path.slice(path.findLastIndex(({ seq }) => seq <= (beforeRun?.seq ?? 0)) + 1);
+  const before = run.map(({ body }) => body).find((body) => body.type === "files-before");
+  return before !== undefined && before.snapshot.tree !== (await takeSnapshot(checkoutOf(lease))).tree;
 }
 
-async function dispatch(draft: Draft, goal: Goal): Promise<void> {
+/** Gives nothing where the command was stopped, or must wait for the owner. */
+function runVerify(lease: Lease, space: Space, seen: Goal, command: string): Promise<Verification | undefined> {
+  return untilStopped(lease, undefined, async (signal) => {
+    const sandboxed = await sandboxWorks();
+    // A stop from before this commit shows in the state, and a later one reaches the signal: none falls between.
+    const stream = await changeGoal(lease, seen, async (draft, goal) => {
+      if (draft.state.run) return;
+      if (!sandboxed && goal.approval !== "given") return void (await askToVerify(draft, goal));
+      goal.approval = undefined;
+      goal.verifying = `verify-${draft.version}`;
+      return goal.verifying;
+    });
+    if (!stream) return;
+    const verification = await verify(lease, space, { command, stream, signal });
+    if (!signal.aborted) return verification;
+    await changeGoal(lease, seen, (_draft, goal) => {
+      goal.verifying = undefined;
+    });
+  });
+}
+
+async function pauseAsStuck(draft: Draft, goal: Goal): Promise<void> {
   goal.next = "run";
-  // Someone's own message came first.
-  if (draft.state.run) return;
-  const limit = runLimit(goal, Date.now());
-  if (limit) return pauseGoal(draft, goal, limit);
-  Object.assign(goal, { runs: goal.runs + 1, next: "judge", claimed: false, retryAt: undefined });
-  draft.append(promptFor(goal));
-  await startRun(draft, { author: goal.author, goalId: goal.id }, goal.agent);
+  const words = oneLine(lastWords(await draftPath(draft)), 500);
+  const detail = `${idleRunsAtMost} runs in a row changed nothing.${words && ` The agent says: ${words}`}`;
+  await pauseGoal(draft, goal, { reason: "no-progress", detail });
 }
 
 /** Looks at the checkout, before the first run and after each, and decides what follows. */
-async function examine(lease: Lease, space: Space, seen: Goal, signal: AbortSignal): Promise<void> {
-  const lastVerification = seen.verify ? await verify(lease, space, seen.verify, signal) : undefined;
-  if (signal.aborted) return lease.change(() => {});
-  const files = await takeSnapshot(checkoutOf(lease));
-  const judged = { ...seen, lastVerification };
-  const receipt = seen.next === "judge" && isProven(judged) ? await receiptFor(lease, judged, files) : undefined;
+async function examine(lease: Lease, space: Space, seen: Goal): Promise<void> {
+  // Before the verify command, whose own leavings are no progress.
+  const wrote = seen.next === "judge" && (await changedFiles(lease, seen));
+  const lastVerification = seen.verify ? await runVerify(lease, space, seen, seen.verify) : undefined;
+  if (seen.verify && !lastVerification) return;
+  const baseline = seen.baseline ?? {
+    tree: (await takeSnapshot(checkoutOf(lease))).tree,
+    passed: lastVerification?.exitCode === 0,
+  };
+  // From the ledger, which also has the calls that a crash cut off.
+  const findings = { lastVerification, baseline, spent: await spent(goalCap(seen).account) };
+  const judged = { ...seen, ...findings };
+  const receipt = isProven(judged) ? await receiptFor(lease, judged) : undefined;
 
   await changeGoal(lease, seen, async (draft, goal) => {
-    goal.lastVerification = lastVerification;
+    Object.assign(goal, findings, { verifying: undefined, mishaps: undefined, retryAt: undefined });
     if (receipt) {
       appendOrQueue(draft, receipt);
       return endGoal(draft, goal, receipt.result);
     }
-    goal.baseline ??= { tree: files.tree, passed: lastVerification?.exitCode === 0 };
-    const progress = hashOf(files.tree + JSON.stringify(draft.state.todo ?? []));
-    goal.idleRuns = progress === goal.progress ? goal.idleRuns + 1 : 0;
-    goal.progress = progress;
-    if (goal.idleRuns < idleRunsAtMost || runLimit(goal, Date.now())) return dispatch(draft, goal);
-    goal.next = "run";
-    const words = oneLine(lastWords(await draftPath(draft)), 500);
-    const detail = `${idleRunsAtMost} runs in a row changed nothing.${words && ` The agent says: ${words}`}`;
-    await pauseGoal(draft, goal, { reason: "no-progress", detail });
+    if (seen.next === "judge") {
+      goal.idleRuns = wrote || todoHash(draft.state) !== goal.beforeRun?.todo ? 0 : goal.idleRuns + 1;
+    }
+    const otherwiseDecided = draft.state.run || goal.halt || runLimit(goal, Date.now());
+    return goal.idleRuns < idleRunsAtMost || otherwiseDecided ? dispatch(draft, goal) : pauseAsStuck(draft, goal);
+  });
+}
+
+/** A refusal pauses the goal at once. Any other error gets a few more tries, since it may be a hiccup. */
+async function recover(lease: Lease, seen: Goal, err: unknown): Promise<void> {
+  if (!lease.held) return;
+  if (!(err instanceof Refusal))
+    log.error({ err, conversationId: lease.conversation.id }, "A goal's supervisor failed");
+  await changeGoal(lease, seen, async (draft, goal) => {
+    if (err instanceof Refusal) return pauseGoal(draft, goal, { reason: "failure", detail: err.message });
+    goal.verifying = undefined;
+    goal.mishaps = (goal.mishaps ?? 0) + 1;
+    goal.retryAt = Date.now() + 1000 * goal.mishaps;
+    if (goal.mishaps < mishapsAtMost) return;
+    await pauseGoal(draft, goal, { reason: "failure", detail: "The worker met a fault. Its log has the cause." });
   });
 }
 
 /** Takes the active goal one move on. */
 export async function superviseGoal(lease: Lease, space: Space): Promise<void> {
-  const goal = activeGoal(lease.conversation.state);
+  const { conversation } = lease;
+  const { checkout } = conversation.state;
+  const goal = activeGoal(conversation.state);
   if (!goal) return;
   try {
+    if (checkout.status === "failed") throw new Refusal(checkout.reason);
+    const obstacle = whyNoGoals(conversation) ?? (await whyAuthorCannotPay(goal, space.id));
+    if (obstacle) throw new Refusal(obstacle);
     if (goal.next === "run") await changeGoal(lease, goal, dispatch);
-    else await untilStopped(lease, undefined, (signal) => examine(lease, space, goal, signal));
+    else await examine(lease, space, goal);
   } catch (error) {
-    if (!(error instanceof Refusal)) throw error;
-    await changeGoal(lease, goal, (draft, current) =>
-      pauseGoal(draft, current, { reason: "failure", detail: error.message }),
-    );
+    await recover(lease, goal, error);
   }
 }

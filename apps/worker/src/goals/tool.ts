@@ -6,7 +6,7 @@ import { implement } from "../tools/tool.ts";
 
 export const goalDone = implement(goalDoneTool, async (_input, { draft }: DraftContext) => {
   const goal = activeGoal(draft.state);
-  if (!goal) throw new Refusal("No goal is active.");
+  if (!goal || goal.opening) throw new Refusal("No goal has begun. Finish what you were asked.");
   goal.claimed = true;
   return goal.verify ? "Noted. End your turn, and the server will run the verify command." : "Noted. End your turn.";
 });

@@ -7,23 +7,31 @@ import { admitQueued, type Ending, endRun, endStoppedRun } from "@wheelhouse/cor
 import type { Run } from "@wheelhouse/core/conversation/state";
 import type { Draft } from "@wheelhouse/core/conversation/store";
 import { stepLimit } from "@wheelhouse/core/goals/limits";
+import { whyAuthorCannotPay } from "@wheelhouse/core/goals/obstacles";
 import { limits } from "@wheelhouse/core/limits";
 import { loadSpace } from "@wheelhouse/core/spaces/space";
 import type { Window } from "@wheelhouse/core/window/types";
 import { loadSurroundings, nextWindow } from "@wheelhouse/core/window/window-for";
-import { billFor, superiorsOf } from "./bill.ts";
+import { billFor, type Superiors, superiorsOf } from "./bill.ts";
 import { changeRun, type Turn } from "./turn.ts";
 
-export type Step = { path: readonly Entry[]; window: Window; reservation: Reservation; ultrathink?: true };
+export type Step = {
+  path: readonly Entry[];
+  window: Window;
+  reservation: Reservation;
+  ultrathink?: true;
+  /** The goal that pays: the conversation's own, or its conductor's. */
+  goalId?: string;
+};
 
 const ceilingReason = `The run reached its ceiling of ${limits.stepsPerRun} steps. If it was on the right track, tell it to go on.`;
 
-async function endingBeforeStep(draft: Draft, run: Run): Promise<Ending | undefined> {
+async function endingBeforeStep(draft: Draft, run: Run, { dismissed, goal }: Superiors): Promise<Ending | undefined> {
   if (run.steps >= limits.stepsPerRun) return { outcome: "failed", cause: "model", reason: ceilingReason };
-  const { dismissed, goal } = await superiorsOf(draft);
   if (dismissed) return { outcome: "stopped", reason: "Its conductor no longer needs it." };
-  const limit = goal && stepLimit(goal, Date.now());
-  return limit && { outcome: "failed", cause: "limit", reason: `The ${goal.kind} is paused. ${limit.detail}` };
+  if (!goal) return;
+  const why = stepLimit(goal, Date.now())?.detail ?? (await whyAuthorCannotPay(goal, draft.spaceId));
+  if (why) return { outcome: "stopped", reason: `The ${goal.kind} cannot go on. ${why}` };
 }
 
 /**
@@ -39,7 +47,8 @@ export async function beginStep(turn: Turn, results: ToolResult[]): Promise<Step
   return changeRun(lease, async (draft, run) => {
     for (const result of results) draft.append(result);
     if (run.stoppedBy) return void (await endStoppedRun(draft, run, run.stoppedBy));
-    const ending = await endingBeforeStep(draft, run);
+    const superiors = await superiorsOf(draft);
+    const ending = await endingBeforeStep(draft, run, superiors);
     if (ending) return void (await endRun(draft, run, ending));
     if (draft.state.mode !== turn.mode) return;
     run.wait = undefined;
@@ -52,11 +61,11 @@ export async function beginStep(turn: Turn, results: ToolResult[]): Promise<Step
       const reservation = await reserve(draft.sql, {
         model,
         inputTokens: window.size.tokensAtMost,
-        ...(await billFor(draft, run, "step")),
+        ...(await billFor(draft, run, "step", superiors)),
       });
       for (const body of news) draft.append(body);
       run.steps++;
-      return { path, window, reservation, ultrathink: run.ultrathink };
+      return { path, window, reservation, ultrathink: run.ultrathink, goalId: superiors.goal?.id };
     } catch (error) {
       if (!(error instanceof CapReached)) throw error;
       await endRun(draft, run, { outcome: "failed", cause: "cap", reason: error.message });

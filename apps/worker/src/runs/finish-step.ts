@@ -2,9 +2,9 @@ import { settle } from "@wheelhouse/core/budget/ledger";
 import { admitQueued, endRun, endStoppedRun } from "@wheelhouse/core/conversation/runs";
 import type { Run } from "@wheelhouse/core/conversation/state";
 import type { Draft } from "@wheelhouse/core/conversation/store";
-import { goalOfRun } from "@wheelhouse/core/goals/goal";
 import { maxAttempts } from "@wheelhouse/core/models/retry";
 import type { CallResult, ToolCall } from "@wheelhouse/core/models/types";
+import { countCall } from "../goals/count-call.ts";
 import type { Step } from "./begin-step.ts";
 import { type Move, nextMove } from "./next-move.ts";
 import { changeRun, type Turn } from "./turn.ts";
@@ -61,17 +61,13 @@ export function finishStep(
       });
     }
     if (!interrupted) run.compactions = undefined;
-    const goal = goalOfRun(draft.state);
-    if (goal)
-      goal.tokens += result.usage
-        ? result.usage.input + result.usage.output
-        : result.unbilled
-          ? 0
-          : step.window.size.tokens;
     draft.state.index = index ?? draft.state.index;
     const calls = await makeMove(draft, run, move);
     // Last, since the accounts stay locked from here to the commit.
-    await settle(draft.sql, step.reservation, result);
+    const cost = await settle(draft.sql, step.reservation, result);
+    const { usage, unbilled } = result;
+    const tokens = usage ? usage.input + usage.output : unbilled ? 0 : step.window.size.tokens;
+    if (step.goalId) countCall(draft, step.goalId, { model: turn.model, cost, tokens });
     return calls;
   });
 }

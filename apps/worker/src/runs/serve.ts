@@ -6,6 +6,7 @@ import type { Failure } from "@wheelhouse/core/models/types";
 import { Refusal } from "@wheelhouse/core/refusal";
 import { loadSpace, type Space } from "@wheelhouse/core/spaces/space";
 import { loadSpaceTools } from "@wheelhouse/core/tools/toolset";
+import { tellOfApproval } from "../goals/approval.ts";
 import { superviseGoal } from "../goals/supervise.ts";
 import type { Lease } from "../leases/lease.ts";
 import { mergeFinishedWorker } from "../vibe/merge.ts";
@@ -38,12 +39,19 @@ async function recover(lease: Lease, err: unknown): Promise<void> {
     err instanceof Refusal
       ? { kind: "fatal", message: err.message }
       : { kind: "transient", message: "The worker met a fault. Its log has the cause." };
-  await changeRun(lease, (draft, run) => makeMove(draft, run, moveAfterFailure(failure, run, [])));
+  await changeRun(lease, (draft, run) => {
+    const move = moveAfterFailure(failure, run, []);
+    // With the provider as its cause, a goal would try again without end.
+    return makeMove(draft, run, move.type === "fail" ? { ...move, cause: undefined } : move);
+  });
 }
 
 async function serveRun(lease: Lease, space: Space): Promise<void> {
   const { run } = lease.conversation.state;
-  if (run) await executeRun(lease, space, run).catch((error) => recover(lease, error));
+  if (!run) return;
+  await executeRun(lease, space, run).catch((error) => recover(lease, error));
+  if (run.goalId && lease.conversation.state.run?.wait?.type === "approval")
+    await tellOfApproval(lease.conversation.id);
 }
 
 const duties: Record<Duty["task"], (lease: Lease, space: Space) => Promise<void>> = {

@@ -24,7 +24,8 @@ export function nextDuty(state: ConversationState): Duty | undefined {
   if (state.assignment?.unreported) return now("report");
   if (crewOf(state, undefined).some((worker) => worker.report && !isBusy(worker))) return now("brief-conductor");
   const goal = activeGoal(state);
-  return goal && !hasBusyWorkers(state) ? { at: goal.retryAt ?? 0, task: "supervise" } : undefined;
+  if (!goal || goal.approval === "asked" || hasBusyWorkers(state)) return;
+  return { at: Math.min(goal.retryAt ?? 0, goal.deadline ?? Infinity), task: "supervise" };
 }
 
 export const dueAt = (state: ConversationState): number | null => nextDuty(state)?.at ?? null;

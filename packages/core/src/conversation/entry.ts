@@ -65,9 +65,9 @@ export type RunEnd = {
   reason?: string;
   /**
    * Of a failure. `provider`: a fault that a wait may cure. `model`: it went on too long, or gave nothing of use.
-   * `cap`: money. `limit`: another of its goal's limits. Absent where a person must put something right.
+   * `cap`: money. Absent where a person must put something right.
    */
-  cause?: "provider" | "model" | "cap" | "limit";
+  cause?: "provider" | "model" | "cap";
 };
 
 /** A checkout's files, uncommitted ones included, and the commit that it was on. */

@@ -15,17 +15,23 @@ export function assertOpen(draft: Pick<Draft, "archived">): void {
   if (draft.archived) throw new Refusal("This conversation is archived. Restore it to go on.", "PRECONDITION_FAILED");
 }
 
-async function wasPosted(draft: Draft, key: string): Promise<boolean> {
+export async function wasPosted(draft: Draft, key: string): Promise<boolean> {
   if (draft.state.queued.some((queued) => queued.key === key)) return true;
   const rows = await draft.sql(`SELECT FROM "Entry" WHERE "conversationId" = $1 AND key = $2`, [draft.id, key]);
   return rows.length > 0;
 }
 
-async function mentionedIn(text: string, space: Space) {
+export async function mentionedIn(text: string, space: Space) {
   const names = findMentions(text).map((name) => name.toLowerCase());
   const agent = names.map((name) => agentNamed(space, name)).find(Boolean);
   const team = names.length > 0 ? await loadPeople() : [];
   return { agent, people: team.filter(({ handle }) => names.includes(handle.toLowerCase())) };
+}
+
+export function titleIfUntitled(draft: Draft, text: string): void {
+  if (draft.title) return;
+  draft.title = oneLine(text, 60);
+  draft.afterCommit(() => announce({ topic: "conversations", spaceId: draft.spaceId }));
 }
 
 /** Adds a person's message, once per key, and starts or steers the run that answers it. */
@@ -52,8 +58,5 @@ export async function postMessage(
 
   const told = people.filter(({ id }) => id !== content.author.id && isInSpace(space, id)).map(({ id }) => id);
   await notify(draft, told, "mention", `${content.author.name}: ${content.text}`);
-  if (!draft.title) {
-    draft.title = oneLine(content.text || (content.attachments?.[0]?.name ?? ""), 60);
-    draft.afterCommit(() => announce({ topic: "conversations", spaceId: space.id }));
-  }
+  titleIfUntitled(draft, content.text || (content.attachments?.[0]?.name ?? ""));
 }

@@ -1,6 +1,6 @@
 import { randomUUID } from "node:crypto";
 import { activeGoal, goalOfRun } from "../goals/goal.ts";
-import { afterGoalRun, pauseByPerson } from "../goals/transitions.ts";
+import { afterGoalRun, afterOtherRun, pauseByPerson } from "../goals/transitions.ts";
 import { modelNameFor } from "../spaces/agents.ts";
 import { loadSpace } from "../spaces/space.ts";
 import { stopWorkers } from "../vibe/stop.ts";
@@ -53,6 +53,9 @@ export function admitQueued(draft: Draft, run: Run): boolean {
     draft.append(body, key);
     return false;
   });
+  // What a person says may be the answer that a goal was stuck without.
+  const goal = goalOfRun(draft.state);
+  if (goal && steered) goal.idleRuns = 0;
   return steered;
 }
 
@@ -68,7 +71,8 @@ export async function endRun(draft: Draft, run: Run, ending: Ending): Promise<vo
   state.run = null;
   if (state.assignment) state.assignment.unreported = true;
   stopWorkers(draft, run.agent, ({ callId }) => callId !== undefined);
-  if (goal) await afterGoalRun(draft, goal, end);
+  if (goal) afterGoalRun(goal, run, end);
+  else afterOtherRun(state);
   for (const { body, key } of state.queued.splice(0)) {
     appendOrQueue(draft, body, key);
     if (!state.run && body.type === "message" && body.to) await startRun(draft, body, body.to);

@@ -1,8 +1,10 @@
 import type { Cap } from "../budget/caps.ts";
-import type { Named } from "../conversation/entry.ts";
+import type { Message, Named } from "../conversation/entry.ts";
 import type { ConversationState } from "../conversation/state.ts";
 
 export type PauseReason = "person" | "cost-cap" | "run-cap" | "token-cap" | "deadline" | "no-progress" | "failure";
+
+export type Pause = { reason: PauseReason; detail: string };
 
 export type GoalResult = "done" | "unverified" | "needs-review" | "dropped";
 
@@ -28,29 +30,43 @@ export type Goal = {
   /** Micro-dollars. */
   cap: number;
   maxRuns?: number;
-  /** Holds in place of the cap while the model's price is unknown. */
+  /** Set once the goal meets a model that the cap cannot hold: a free one, or one whose price is unknown. */
   maxTokens?: number;
   deadline?: number;
+  /** The line that set it. It joins the transcript with the first run, and a loop's `seconds` count from then. */
+  opening?: Pick<Message, "text" | "ultrathink" | "orchestrate"> & { key: string; seconds?: number };
 
-  standing:
-    | { status: "queued" | "active" }
-    | { status: "paused"; reason: PauseReason; detail: string }
-    | { status: "ended"; result: GoalResult };
-  /** What the supervisor does when it next has the conversation to itself. */
+  standing: { status: "queued" | "active" } | ({ status: "paused" } & Pause) | { status: "ended"; result: GoalResult };
+  /**
+   * What the supervisor does when it next has the conversation to itself. `judge` looks at the checkout after one of
+   * the goal's runs; `baseline` looks at it at the start, and after people may have changed it.
+   */
   next: "baseline" | "run" | "judge";
   runs: number;
   tokens: number;
+  /** Micro-dollars, for showing. The ledger holds the cap. */
+  spent: number;
+  /** Whether any of its calls had an unknown price, so that `spent` is not all that it cost. */
+  unpriced?: true;
   /** Runs in a row that changed neither files nor the todo list. */
   idleRuns: number;
   /** Provider faults in a row, and when to try again. */
   faults: number;
   retryAt?: number;
+  /** Faults of the supervisor's own, in a row. */
+  mishaps?: number;
+  /** Why the last run could not go on. The goal pauses for it, unless that run had met the objective by then. */
+  halt?: Pause;
   /** The files at the start, and whether the verify command passed on them. */
   baseline?: { tree: string; passed: boolean };
-  /** A hash of the files and the todo list after the last run. */
-  progress?: string;
+  /** The head, and a hash of the todo list, when the last run began. */
+  beforeRun?: { seq: number; todo: string };
   /** Whether the agent called `goal_done` in the last run. */
   claimed?: boolean;
+  /** With no sandbox, each run of the verify command waits for the owner. */
+  approval?: "asked" | "given";
+  /** The stream of the verify command's output, while it runs. */
+  verifying?: string;
   lastVerification?: Verification;
 };
 
@@ -68,7 +84,9 @@ export type Receipt = {
   /** Micro-dollars; null where the price was unknown. */
   cost: number | null;
   runs: number;
-  review: { path: string; why: "test" | "verify-script" | "out-of-scope" }[];
+  review: { path: string; why: "test" | "test-config" | "verify-script" | "out-of-scope" }[];
+  /** How many more there are than `review` lists. */
+  unlisted?: number;
 };
 
 export const activeGoal = ({ goals }: ConversationState): Goal | undefined =>
@@ -84,14 +102,15 @@ export const goalCap = (goal: Goal): Cap => ({
   remedy: "Raise it in the sidebar to go on.",
 });
 
-/** The terms, as agents are told them for as long as the goal is active. */
+/** The terms, as agents are told them from its first run on and for as long as it is active. */
 export function goalForAgents(goal: Goal | undefined): string {
-  if (!goal) return "";
+  if (!goal || goal.opening) return "";
   const { terms, verify } = goal;
   return [
     `You are working towards a goal that ${goal.author.name} set, run after run, with nobody watching.`,
     `Objective: ${goal.objective}`,
     terms && `Success criteria: ${terms.criteria}\nScope: ${terms.scope}\nStop and ask when: ${terms.stop}`,
+    terms?.paths.length && `Change nothing outside: ${terms.paths.join(", ")}`,
     verify &&
       `After each run the server runs this command, which must exit 0. Do not weaken it or its tests:\n${verify}`,
     "Call goal_done once the objective is met. If you need a person's decision, ask for it and end your turn.",

@@ -1,8 +1,23 @@
-import type { Goal, PauseReason } from "./goal.ts";
-
-export type Pause = { reason: PauseReason; detail: string };
+import type { Model } from "../models/types.ts";
+import type { Goal, Pause, PauseReason } from "./goal.ts";
 
 export const idleRunsAtMost = 3;
+
+/** A conversation's goals are sent to every watcher with each change, so they stay small. */
+export const goalLimits = { open: 10, objective: 10_000, term: 2000 };
+
+/** What holds where a cap on money cannot. */
+export const ceiling = { runs: 25, tokens: 5_000_000 };
+
+export const needsCeiling = ({ rates }: Model): boolean => !rates?.some(({ input, output }) => input + output > 0);
+
+/** Call it for every model that works for the goal. The ceiling counts from the first one that needs it. */
+export function holdTo(goal: Goal, model: Model): void {
+  if (!model.priced) goal.unpriced = true;
+  if (!needsCeiling(model)) return;
+  goal.maxRuns ??= goal.runs + ceiling.runs;
+  goal.maxTokens ??= goal.tokens + ceiling.tokens;
+}
 
 /** The limits that also cut a run short. The cost cap is the ledger's to hold. */
 export function stepLimit(goal: Goal, now: number): Pause | undefined {
@@ -19,11 +34,17 @@ export function runLimit(goal: Goal, now: number): Pause | undefined {
   return { reason: "run-cap", detail: goal.kind === "goal" ? `Not achieved in ${runs}.` : `It has made its ${runs}.` };
 }
 
+const limitReasons: PauseReason[] = ["cost-cap", "run-cap", "token-cap", "deadline"];
+
+/** Such a goal goes on only when that limit is raised. */
+export const isAtLimit = ({ standing }: Goal): boolean =>
+  standing.status === "paused" && limitReasons.includes(standing.reason);
+
 /** From 30 seconds to 15 minutes. */
 export const faultDelay = (faults: number): number => Math.min(30_000 * 2 ** (faults - 1), 15 * 60_000);
 
 /** A command that passed from the start proves nothing alone, and with no command the agent's word must do. */
 export function isProven({ verify, lastVerification, baseline, claimed }: Goal): boolean {
   if (!verify) return claimed === true;
-  return lastVerification?.exitCode === 0 && (claimed === true || !baseline?.passed);
+  return lastVerification?.exitCode === 0 && (claimed === true || baseline?.passed === false);
 }

@@ -1,55 +1,74 @@
 import type { Named, RunEnd } from "../conversation/entry.ts";
+import type { ConversationState, Run } from "../conversation/state.ts";
 import type { Draft } from "../conversation/store.ts";
-import { notify } from "../people/notify.ts";
 import { oneLine } from "../text.ts";
-import { activeGoal, type Goal, type GoalResult } from "./goal.ts";
-import { faultDelay, type Pause, stepLimit } from "./limits.ts";
+import { activeGoal, type Goal, type GoalResult, goalCap, type Pause } from "./goal.ts";
+import { faultDelay } from "./limits.ts";
+import { tellOfGoal } from "./news.ts";
+import { resultWords } from "./words.ts";
 
-const endedGoalsKept = 10;
+const endedGoalsKept = 5;
 
-function startNextInQueue({ state }: Draft) {
+function startNextInQueue({ state, archived }: Draft) {
   const next = state.goals?.find(({ standing }) => standing.status === "queued");
-  if (next && !activeGoal(state)) next.standing = { status: "active" };
+  if (next && !archived && !activeGoal(state)) next.standing = { status: "active" };
 }
 
-const tellAuthor = (draft: Draft, goal: Goal, news: string) =>
-  notify(draft, [goal.author.id], "goal", `"${oneLine(goal.objective, 60)}" ${news}`);
+/** Ends whatever the goal was in the middle of. */
+function stand(goal: Goal, standing: Goal["standing"]) {
+  const waits = { retryAt: undefined, halt: undefined, approval: undefined, verifying: undefined };
+  Object.assign(goal, { standing, ...waits } satisfies Partial<Goal>);
+}
 
 /** A person's pause leaves the conversation quiet, so the queue waits too. */
 export function pauseByPerson(goal: Goal, by: Named): void {
-  goal.standing = { status: "paused", reason: "person", detail: `Paused by ${by.name}.` };
+  stand(goal, { status: "paused", reason: "person", detail: `Paused by ${by.name}.` });
 }
 
 export async function pauseGoal(draft: Draft, goal: Goal, pause: Pause): Promise<void> {
-  goal.standing = { status: "paused", ...pause };
+  stand(goal, { status: "paused", ...pause });
   startNextInQueue(draft);
-  await tellAuthor(draft, goal, `is paused. ${pause.detail}`);
+  await tellOfGoal(draft, goal, `is paused. ${pause.detail}`);
 }
-
-const endings = { done: "is done.", unverified: "is done, unverified.", "needs-review": "is done, and needs review." };
 
 export async function endGoal(draft: Draft, goal: Goal, result: GoalResult): Promise<void> {
-  goal.standing = { status: "ended", result };
-  // Their receipts stay in the transcript.
+  const wasQueued = goal.standing.status === "queued";
+  stand(goal, { status: "ended", result });
+  if (!wasQueued) startNextInQueue(draft);
+  if (result !== "dropped") await tellOfGoal(draft, goal, `is ${resultWords[result].toLowerCase()}.`);
+
+  // The transcript has the rest, and the receipts of those that are forgotten.
+  const lastVerification = goal.lastVerification && { ...goal.lastVerification, output: "" };
+  Object.assign(goal, {
+    objective: oneLine(goal.objective, 200),
+    terms: undefined,
+    opening: undefined,
+    lastVerification,
+  });
   const forgotten = draft.state.goals?.filter(({ standing }) => standing.status === "ended").slice(0, -endedGoalsKept);
   draft.state.goals = draft.state.goals?.filter((each) => each === goal || !forgotten?.includes(each));
-  startNextInQueue(draft);
-  if (result !== "dropped") await tellAuthor(draft, goal, endings[result]);
 }
 
-/** What the end of one of its runs means for a goal. A run that the provider or a cap cut short is not counted. */
-export async function afterGoalRun(draft: Draft, goal: Goal, { outcome, reason = "", cause }: RunEnd): Promise<void> {
-  if (outcome !== "failed" || cause === "model") {
-    goal.faults = 0;
+/** What the end of one of its runs means for a goal. A run counts once it has called a model that was in order. */
+export function afterGoalRun(goal: Goal, { steps }: Run, { outcome, reason = "", cause }: RunEnd): void {
+  const faulted = cause === "provider";
+  if (faulted || steps === 0) goal.runs--;
+  goal.faults = faulted ? goal.faults + 1 : 0;
+  if (goal.standing.status !== "active" || outcome !== "failed" || cause === "model") return;
+  if (faulted || steps === 0) goal.next = "run";
+  if (faulted) {
+    goal.retryAt = Date.now() + faultDelay(goal.faults);
     return;
   }
-  goal.runs--;
-  goal.next = "run";
-  if (goal.standing.status !== "active") return;
-  if (cause === "provider") {
-    goal.retryAt = Date.now() + faultDelay(++goal.faults);
-    return;
-  }
-  const limit = cause === "limit" ? stepLimit(goal, Date.now()) : undefined;
-  await pauseGoal(draft, goal, limit ?? { reason: cause === "cap" ? "cost-cap" : "failure", detail: reason });
+  // The space's cap and the person's are raised elsewhere, and then Resume is enough.
+  const atOwnCap = cause === "cap" && reason.includes(goalCap(goal).label);
+  goal.halt = { reason: atOwnCap ? "cost-cap" : "failure", detail: reason };
+}
+
+/** A person's own turn between two runs may have met the objective, or given the agent what it lacked. */
+export function afterOtherRun(state: ConversationState): void {
+  const goal = activeGoal(state);
+  if (!goal) return;
+  goal.idleRuns = 0;
+  if (goal.next === "run") goal.next = "baseline";
 }

@@ -1,3 +1,16 @@
-import type { BrowserCommands } from "../composer/in-browser.ts";
+import type { BuiltinArgs } from "@wheelhouse/commands";
+import { createStore } from "../../ui/store.ts";
+import type { BrowserCommands, BrowserContext } from "../composer/in-browser.ts";
+import { showSidebar } from "../conversation/sidebar.tsx";
 
-export const goalCommands: BrowserCommands = {};
+export type Interviewed = BrowserContext & { args: BuiltinArgs<"goal"> };
+
+/** The `/goal` line whose interview is open. */
+export const interviewed = createStore<Interviewed | null>(null);
+
+export const goalCommands: BrowserCommands = {
+  goal: (args, context) => interviewed.set({ ...context, args }),
+  async loop(_args, { toServer }) {
+    if ((await toServer()).type === "goal") showSidebar();
+  },
+};

@@ -1,1 +1,73 @@
-export const PersonCaps = () => null;
+import { useQuery } from "@tanstack/react-query";
+import { hasRole } from "@wheelhouse/commands";
+import { formatMoney } from "@wheelhouse/core/budget/money";
+import { useState } from "react";
+import { Avatar } from "../../ui/avatar.tsx";
+import { Badge } from "../../ui/badge.tsx";
+import { Button } from "../../ui/button.tsx";
+import { Dialog } from "../../ui/dialog.tsx";
+import { Field } from "../../ui/field.tsx";
+import { Form, type Values } from "../../ui/form.tsx";
+import { Row, Rows, Section } from "../../ui/rows.tsx";
+import { Loaded } from "../../ui/states.tsx";
+import { type Outputs, useTRPC, useTRPCClient } from "../api/client.tsx";
+import { useMe } from "../api/me.ts";
+
+export function PersonCaps() {
+  // Spending is not announced, so each visit asks again.
+  const caps = useQuery(useTRPC().goal.personCaps.queryOptions(undefined, { staleTime: 0 }));
+  return (
+    <Section
+      title="Monthly caps"
+      about="What each person's messages, goals and workers may cost in a calendar month (UTC), over all spaces. Each space's own cap holds too."
+    >
+      <Loaded query={caps}>
+        {(people) => (
+          <Rows>
+            {people.map((person) => (
+              <PersonCap key={person.id} person={person} />
+            ))}
+          </Rows>
+        )}
+      </Loaded>
+    </Section>
+  );
+}
+
+function PersonCap({ person: { id, name, role, cap, spent } }: { person: Outputs["goal"]["personCaps"][number] }) {
+  const client = useTRPCClient();
+  const me = useMe();
+  const [editing, setEditing] = useState(false);
+  async function save({ text }: Values) {
+    await client.goal.setPersonCap.mutate({ userId: id, capUsd: text("cap") ? Number(text("cap")) : null });
+    setEditing(false);
+  }
+  const detail = `${formatMoney(spent)} ${cap === null ? "this month · no cap" : `of ${formatMoney(cap)} this month`}`;
+  return (
+    <Row icon={<Avatar name={name} />} title={name} detail={detail}>
+      {cap !== null && spent >= cap * 0.9 && (
+        <Badge tone="warning">{spent < cap ? "Near the cap" : "At the cap"}</Badge>
+      )}
+      {hasRole(me.role, role) && (
+        <Button size="sm" aria-label={`Set cap for ${name}`} onClick={() => setEditing(true)}>
+          Set cap
+        </Button>
+      )}
+      {editing && (
+        <Dialog title={`${name}'s monthly cap`} onClose={() => setEditing(false)}>
+          <Form submit="Save" action={save}>
+            <Field
+              label="Cap in dollars"
+              hint={`Leave it empty for no cap. This month's ${formatMoney(spent)} counts towards it.`}
+              name="cap"
+              type="number"
+              min={0}
+              step="any"
+              defaultValue={cap === null ? "" : cap / 1e6}
+            />
+          </Form>
+        </Dialog>
+      )}
+    </Row>
+  );
+}

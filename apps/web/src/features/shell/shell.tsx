@@ -6,6 +6,7 @@ import { buttonClass, IconButton } from "../../ui/button.tsx";
 import { backdrop } from "../../ui/dialog.tsx";
 import { Loading } from "../../ui/states.tsx";
 import { useChanges } from "../api/changes.ts";
+import { useBrowserNotifications } from "../inbox/browser-notifications.ts";
 import { LeftColumn } from "./left-column.tsx";
 import { drawerOpen } from "./navigation-button.tsx";
 import { pageAt } from "./routes.tsx";
@@ -15,6 +16,7 @@ const closeDrawer = () => drawerOpen.set(false);
 export function Shell() {
   const path = usePathname();
   useChanges();
+  useBrowserNotifications();
   // Going anywhere closes the drawer.
   useEffect(closeDrawer, [path]);
   return (

@@ -1,3 +1,28 @@
-import type { Handlers } from "../commands/outcome.ts";
+import { loadPath } from "@wheelhouse/core/conversation/path-cache";
+import { readConversation } from "@wheelhouse/core/conversation/store";
+import { goalLimits } from "@wheelhouse/core/goals/limits";
+import { startGoal, type Wish } from "@wheelhouse/core/goals/start";
+import { Refusal } from "@wheelhouse/core/refusal";
+import type { CommandContext, Handlers, Outcome } from "../commands/outcome.ts";
 
-export const goalHandlers: Handlers = {};
+/** The last thing that an agent was asked. The agent has all of a long one in its history. */
+async function latestRequest(conversationId: string): Promise<string> {
+  const conversation = await readConversation(conversationId);
+  const entries = [...(await loadPath(conversation)), ...conversation.state.queued];
+  const last = entries.findLast(({ body }) => body.type === "message" && body.to)?.body;
+  const request = last?.type === "message" && (last.expansion ?? last.text);
+  if (!request) throw new Refusal("Nothing has been asked here yet. Give the task, as in /loop 5 fix the lint errors.");
+  return request.slice(0, goalLimits.objective);
+}
+
+const start = async (context: CommandContext, wish: Wish): Promise<Outcome> => ({
+  type: "goal",
+  goalId: await startGoal(context, context, wish),
+});
+
+export const goalHandlers: Handlers = {
+  /** As written. The page holds the interview first, and then calls `goal.start`. */
+  goal: (context, args) => start(context, { kind: "goal", ...args }),
+  loop: async (context, { task, ...limit }) =>
+    start(context, { kind: "loop", objective: task || (await latestRequest(context.conversationId)), ...limit }),
+};

@@ -1,3 +1,93 @@
-import { router } from "../trpc.ts";
+import { parseLine } from "@wheelhouse/commands";
+import { readConversation } from "@wheelhouse/core/conversation/store";
+import { approveVerify, drop, pause, raise, resume } from "@wheelhouse/core/goals/controls";
+import { proposeGoal, startGoal } from "@wheelhouse/core/goals/start";
+import { limits } from "@wheelhouse/core/limits";
+import { Refusal } from "@wheelhouse/core/refusal";
+import { z } from "zod";
+import { catalogFor } from "../commands/catalog.ts";
+import { conversationProcedure, id, personProcedure, router, spaceProcedure } from "../trpc.ts";
+import { answers, dollars, point, runs } from "./input.ts";
+import { draftAnswers, reviewAnswer } from "./interview.ts";
+import {
+  describeGoalSettings,
+  goalSettings,
+  listPersonCaps,
+  saveGoalSettings,
+  setPersonCap,
+  testWebhook,
+} from "./settings.ts";
 
-export const goalRouter = router({});
+/** The interview's procedures take the line as typed, and parse it again. */
+const aboutLine = conversationProcedure("member")
+  .input(z.object({ text: z.string().max(limits.messageBytes) }))
+  .use(async ({ ctx, input, next }) => {
+    const line = parseLine(input.text, (await catalogFor(ctx)).catalog);
+    if (line.type === "builtin" && line.name === "goal") return next({ ctx: { args: line.args } });
+    throw new Refusal(line.type === "error" ? line.message : "This is not a /goal line.");
+  });
+
+const aboutGoal = (role: "member" | "owner") => conversationProcedure(role).input(z.object({ goalId: id }));
+
+export const goalRouter = router({
+  /** The limits that a line would run under, or why it cannot run. It calls no model. */
+  preview: aboutLine.query(async ({ ctx }) => {
+    const conversation = await readConversation(ctx.conversationId);
+    const { goal, model } = await proposeGoal(ctx, conversation, { kind: "goal", ...ctx.args });
+    const { cap, maxRuns, maxTokens, unpriced } = goal;
+    return { cap, maxRuns, maxTokens, unpriced, scripted: model.scripted };
+  }),
+
+  draft: aboutLine.mutation(({ ctx, signal }) => draftAnswers(ctx, ctx.args, signal)),
+
+  review: aboutLine
+    .input(z.object({ point, answers: answers.partial() }))
+    .mutation(({ ctx, input, signal }) => reviewAnswer(ctx, { ...input, args: ctx.args }, signal)),
+
+  /** The end of the interview. Sending a key again never doubles a goal. */
+  start: aboutLine
+    .input(z.object({ key: id, dismissed: z.array(z.string()).optional(), answers }))
+    .mutation(async ({ ctx, input }) => {
+      const { verify, maxRuns, ...terms } = input.answers;
+      return { goalId: await startGoal(ctx, input, { kind: "goal", ...ctx.args, verify, maxRuns, terms }) };
+    }),
+
+  pause: aboutGoal("member").mutation(({ ctx, input }) => pause(ctx, input.goalId)),
+
+  resume: aboutGoal("member").mutation(({ ctx, input }) => resume(ctx, input.goalId)),
+
+  drop: aboutGoal("member").mutation(({ ctx, input }) => drop(ctx, input.goalId)),
+
+  /** `deadline` is in milliseconds since 1970. */
+  raise: aboutGoal("member")
+    .input(
+      z
+        .object({
+          capUsd: dollars,
+          maxRuns: runs,
+          maxTokens: z.int().positive(),
+          deadline: z.int().positive().max(8e15),
+        })
+        .partial(),
+    )
+    .mutation(({ ctx, input: { capUsd, ...input } }) =>
+      raise(ctx, input.goalId, { ...input, cap: capUsd && Math.round(capUsd * 1e6) }),
+    ),
+
+  approveVerify: aboutGoal("owner").mutation(({ ctx, input }) => approveVerify(ctx, input.goalId)),
+
+  settings: spaceProcedure("admin").query(({ ctx }) => describeGoalSettings(ctx.space)),
+
+  saveSettings: spaceProcedure("admin")
+    .input(goalSettings)
+    .mutation(({ ctx, input }) => saveGoalSettings(ctx, input)),
+
+  testWebhook: spaceProcedure("admin").mutation(({ ctx }) => testWebhook(ctx.space)),
+
+  personCaps: personProcedure("admin").query(() => listPersonCaps()),
+
+  /** Null lifts the cap. */
+  setPersonCap: personProcedure("admin")
+    .input(z.object({ userId: id, capUsd: dollars.or(z.literal(0)).nullable() }))
+    .mutation(({ ctx, input }) => setPersonCap(ctx.person, input.userId, input.capUsd)),
+});

@@ -1,0 +1,93 @@
+import { type ReactNode, useRef, useState } from "react";
+import { Button } from "../../ui/button.tsx";
+import { Field, TextAreaField } from "../../ui/field.tsx";
+import { Form } from "../../ui/form.tsx";
+import type { Outputs } from "../api/client.tsx";
+import type { Answers, Point } from "./points.ts";
+
+type Pushback = Outputs["goal"]["review"];
+
+type StepProps = {
+  point: Point;
+  answers: Partial<Answers>;
+  submit: string;
+  review(given: Partial<Answers>): Promise<Pushback>;
+  accept(given: Partial<Answers>): Promise<void>;
+  beside: ReactNode;
+};
+
+const linesOf = (text: string) => text.split(/[\n,]/).flatMap((line) => line.trim() || []);
+
+/** One point. The model judges only what the person wrote: its own words and a number need no second look. */
+export function InterviewStep({ point: { name, title, hint }, answers, submit, review, accept, beside }: StepProps) {
+  const first = String(answers[name] ?? "");
+  const [value, setValue] = useState(first);
+  const [pushback, setPushback] = useState<Pushback>(null);
+  const root = useRef<HTMLDivElement>(null);
+
+  async function send(paths: string[]) {
+    if (name === "maxRuns") return accept({ maxRuns: Number(value) });
+    const given = { [name]: value.trim(), ...(name === "scope" && { paths }) };
+    const isKnown = value === first || value === pushback?.suggestion;
+    const samePaths = name !== "scope" || String(paths) === String(answers.paths ?? []);
+    const objection = isKnown && value.trim() && samePaths ? null : await review(given);
+    setPushback(objection);
+    if (!objection) await accept(given);
+  }
+
+  function adopt(suggestion: string) {
+    setValue(suggestion);
+    root.current?.querySelector<HTMLElement>("textarea, input")?.focus();
+  }
+
+  const field = {
+    label: title,
+    hint,
+    value,
+    required: true,
+    autoFocus: true,
+    onChange: ({ target }: { target: { value: string } }) => setValue(target.value),
+  };
+  const suggestion = pushback?.suggestion;
+  return (
+    <div ref={root}>
+      <Form submit={submit} action={({ text }) => send(linesOf(text("paths")))} beside={beside}>
+        {name === "maxRuns" ? (
+          <Field {...field} type="number" min={1} max={100_000} className="max-w-32" />
+        ) : (
+          <TextAreaField
+            {...field}
+            rows={name === "verify" ? 2 : 4}
+            spellCheck={name !== "verify"}
+            className={name === "verify" ? "font-mono" : undefined}
+          />
+        )}
+        {name === "scope" && (
+          <Field
+            label="Paths"
+            name="paths"
+            hint="Folders, files and globs, with commas between. A change outside them needs review. Leave it empty for the whole repository."
+            defaultValue={answers.paths?.join(", ")}
+            className="font-mono"
+          />
+        )}
+        {pushback && (
+          <div
+            role="alert"
+            className="space-y-2 rounded-md border border-warning/30 bg-warning/10 px-3 py-2 wrap-anywhere"
+          >
+            <p className="font-medium">{pushback.objection}</p>
+            {suggestion && (
+              <>
+                <p className="whitespace-pre-wrap">{suggestion}</p>
+                <Button size="sm" onClick={() => adopt(suggestion)}>
+                  Use this
+                </Button>
+              </>
+            )}
+          </div>
+        )}
+      </Form>
+    </div>
+  );
+}

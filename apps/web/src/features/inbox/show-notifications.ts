@@ -1,0 +1,22 @@
+import { attempt } from "../../ui/action.tsx";
+import { navigate } from "../../ui/link.tsx";
+import type { Client } from "../conversation/requests.ts";
+import { conversationPath } from "../spaces/spaces.tsx";
+
+const shownAtMost = 3;
+
+export async function showNewest(client: Client, count: number): Promise<void> {
+  const newest = (await client.inbox.list.query()).slice(0, Math.min(count, shownAtMost));
+  for (const { id, text, conversation } of newest) {
+    const path = conversationPath({ spaceId: conversation.space.id, conversationId: conversation.id });
+    if (document.hasFocus() && location.pathname === path) continue;
+    // With the same tag, several tabs show it once.
+    const notification = new Notification(conversation.space.name, { body: text, tag: id });
+    notification.addEventListener("click", () => {
+      window.focus();
+      navigate(path);
+      notification.close();
+      void attempt(client.inbox.markRead.mutate({ notificationId: id }));
+    });
+  }
+}

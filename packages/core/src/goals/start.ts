@@ -1,0 +1,107 @@
+import { findKeywords, hasRole } from "@wheelhouse/commands";
+import { hashOf } from "../blobs/store.ts";
+import { formatMoney } from "../budget/money.ts";
+import { mentionedIn, titleIfUntitled, wasPosted } from "../conversation/post.ts";
+import type { ConversationState } from "../conversation/state.ts";
+import { type Conversation, changeConversation, type Draft } from "../conversation/store.ts";
+import { findModel } from "../models/catalogue.ts";
+import type { Person } from "../people/person.ts";
+import { Refusal } from "../refusal.ts";
+import { currentAgent, modelNameFor } from "../spaces/agents.ts";
+import type { Space } from "../spaces/space.ts";
+import { activeGoal, type Goal } from "./goal.ts";
+import { goalLimits, holdTo } from "./limits.ts";
+import { whyNoGoals } from "./obstacles.ts";
+
+/** A person in a conversation. */
+export type Actor = { conversationId: string; space: Space; person: Person };
+
+export type Wish = Pick<Goal, "kind" | "objective" | "terms" | "verify" | "maxRuns"> & {
+  budgetUsd?: number;
+  days?: number;
+  seconds?: number;
+};
+
+/** The line as typed, its idempotency key, and the keywords whose chip was dismissed. */
+type Line = { text: string; key: string; dismissed?: string[] };
+
+const dayMs = 24 * 60 * 60_000;
+
+export function assertWithinSpaceCap({ space, person }: Actor, cap: number): void {
+  if (cap <= space.monthlyCap || hasRole(person.role, "admin")) return;
+  const most = formatMoney(space.monthlyCap);
+  throw new Refusal(
+    `A cap cannot pass this space's monthly cap of ${most}. Choose less, or ask an admin.`,
+    "FORBIDDEN",
+  );
+}
+
+export function assertGoalsCanWork(conversation: Conversation): void {
+  const why = whyNoGoals(conversation);
+  if (why) throw new Refusal(why, "PRECONDITION_FAILED");
+}
+
+/** Puts a goal to work, or in the queue behind the one that is. A checkout that failed gets another try. */
+export function enlist({ state }: Draft, goal: Goal): void {
+  goal.standing = { status: activeGoal(state) ? "queued" : "active" };
+  if (state.checkout.status === "failed") state.checkout = { status: "cloning" };
+}
+
+async function agentAndModel(space: Space, state: ConversationState, objective: string) {
+  const { id, name } = (await mentionedIn(objective, space)).agent ?? currentAgent(space, state);
+  return { agent: { id, name }, model: await findModel(await modelNameFor(space, id, state)) };
+}
+
+/** The goal that a wish would become, and the model that would work on it; or the refusal that it would meet. */
+export async function proposeGoal(actor: Actor, conversation: Conversation, wish: Wish) {
+  const { space, person } = actor;
+  const { state } = conversation;
+  const { kind, objective, terms, verify, maxRuns, budgetUsd, days } = wish;
+  assertGoalsCanWork(conversation);
+  if (objective.length > goalLimits.objective) {
+    const most = goalLimits.objective.toLocaleString("en");
+    throw new Refusal(`An objective can have ${most} characters at most. Send the details as a message first.`);
+  }
+  if (verify && (verify.length > goalLimits.term || verify.includes("\0"))) {
+    throw new Refusal(`A verify command is ${goalLimits.term} characters at most, with no NUL. Put it in a script.`);
+  }
+  if ((state.goals ?? []).filter(({ standing }) => standing.status !== "ended").length >= goalLimits.open) {
+    throw new Refusal(`This conversation has ${goalLimits.open} unfinished goals. Drop one in the sidebar first.`);
+  }
+  const cap = budgetUsd ? Math.round(budgetUsd * 1e6) : Number(space.goalCap);
+  if (budgetUsd) assertWithinSpaceCap(actor, cap);
+
+  const { agent, model } = await agentAndModel(space, state, objective);
+  const goal: Goal = {
+    ...{ id: "", kind, author: { id: person.id, name: person.name }, agent, objective, terms, verify, cap, maxRuns },
+    ...{ runs: 0, tokens: 0, spent: 0, idleRuns: 0, faults: 0 },
+    deadline: days && Math.round(Date.now() + days * dayMs),
+    standing: { status: "queued" },
+    next: "baseline",
+  };
+  holdTo(goal, model);
+  return { goal, model };
+}
+
+/** Starts or queues a goal, once per key, and returns its id. */
+export function startGoal(actor: Actor, { text, key, dismissed = [] }: Line, wish: Wish): Promise<string> {
+  const id = hashOf(`${actor.conversationId} ${key}`).slice(0, 24);
+  const keywords = findKeywords(text).filter((keyword) => !dismissed.includes(keyword));
+  return changeConversation(actor.conversationId, async (draft) => {
+    const { state } = draft;
+    if (state.goals?.some((goal) => goal.id === id) || (await wasPosted(draft, key))) return id;
+    const { goal } = await proposeGoal(actor, draft, wish);
+    goal.id = id;
+    goal.opening = {
+      text: text.slice(0, goalLimits.objective + 2 * goalLimits.term),
+      key,
+      seconds: wish.seconds,
+      ultrathink: keywords.includes("ultrathink") || undefined,
+      orchestrate: keywords.includes("orchestrate") || undefined,
+    };
+    state.goals = [...(state.goals ?? []), goal];
+    enlist(draft, goal);
+    titleIfUntitled(draft, goal.objective);
+    return id;
+  });
+}

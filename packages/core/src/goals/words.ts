@@ -1,0 +1,55 @@
+import { formatMoney } from "../budget/money.ts";
+import type { Goal, GoalResult, PauseReason, Receipt } from "./goal.ts";
+
+export const resultWords: Record<GoalResult, string> = {
+  done: "Done",
+  unverified: "Done, unverified",
+  "needs-review": "Done, needs review",
+  dropped: "Dropped",
+};
+
+const pauseWords: Record<PauseReason, string> = {
+  person: "Paused",
+  failure: "Paused",
+  "no-progress": "Needs you",
+  "cost-cap": "At its cap",
+  "token-cap": "At its ceiling",
+  "run-cap": "Not achieved",
+  deadline: "Out of time",
+};
+
+export const reviewWords: Record<Receipt["review"][number]["why"], string> = {
+  test: "an existing test",
+  "test-config": "test configuration",
+  "verify-script": "part of the verify command",
+  "out-of-scope": "outside the scope",
+};
+
+/** A loop that has made its runs or used its time did what it was asked. */
+export const hasRunItsCourse = ({ kind, standing }: Goal): boolean =>
+  kind === "loop" && standing.status === "paused" && (standing.reason === "run-cap" || standing.reason === "deadline");
+
+export function standingWords(goal: Goal): string {
+  const { standing } = goal;
+  if (standing.status === "ended") return resultWords[standing.result];
+  if (standing.status === "paused") return hasRunItsCourse(goal) ? "At its limit" : pauseWords[standing.reason];
+  if (standing.status === "queued") return "Queued";
+  if (goal.approval === "asked" || goal.retryAt) return "Waiting";
+  return goal.verifying ? "Verifying" : "Running";
+}
+
+export const unknownPriceWords = ({ maxRuns, maxTokens }: Pick<Goal, "maxRuns" | "maxTokens">): string =>
+  `The model's price is unknown, so the cost cap cannot hold. A ceiling of ${maxRuns} runs and ${maxTokens?.toLocaleString("en")} tokens holds instead.`;
+
+/** A receipt's figures, in the order in which they are shown. */
+export const receiptFacts = ({ verification, commit, cost, runs }: Receipt): [string, string][] => [
+  ...(verification
+    ? ([
+        ["Command", verification.command],
+        ["Exit code", String(verification.exitCode)],
+      ] satisfies [string, string][])
+    : []),
+  ["Commit", commit.slice(0, 12)],
+  ["Cost", formatMoney(cost)],
+  ["Runs", String(runs)],
+];
