@@ -6,14 +6,44 @@ type Row = { seq: number; parentSeq: number; at: number; key: string | null; bod
 const columns = `seq, "parentSeq", (extract(epoch FROM "createdAt") * 1000)::float8 AS at, key, body`;
 const toEntry = ({ key, body, ...row }: Row): Entry => ({ ...row, key: key ?? undefined, body: JSON.parse(body) });
 
-/** The current path after `after`, up to and including `head`, oldest first. */
+/** The last `count` entries of the path to `head` that come after `after`, oldest first, on whichever branch it lies. */
+export async function readAncestors(
+  conversationId: string,
+  head: number,
+  { after = 0, count = head }: { after?: number; count?: number },
+  run: Sql = sql,
+): Promise<Entry[]> {
+  const rows = await run<Row>(
+    `WITH RECURSIVE path AS (
+       SELECT *, 1 AS depth FROM "Entry" WHERE "conversationId" = $1 AND seq = $2
+       UNION ALL
+       SELECT e.*, depth + 1 FROM path JOIN "Entry" e ON e."conversationId" = $1 AND e.seq = path."parentSeq"
+       WHERE e.seq > $3 AND depth < $4
+     )
+     SELECT ${columns} FROM path ORDER BY seq`,
+    [conversationId, head, after, count],
+  );
+  return rows.map(toEntry);
+}
+
+/** These entries, oldest first, on whichever branches they lie. */
+export async function readEntries(conversationId: string, seqs: number[]): Promise<Entry[]> {
+  const rows = await sql<Row>(
+    `SELECT ${columns} FROM "Entry" WHERE "conversationId" = $1 AND seq = ANY($2) ORDER BY seq`,
+    [conversationId, seqs],
+  );
+  return rows.map(toEntry);
+}
+
+/** The path after `after`, up to and including `head`, oldest first. */
 export async function readPath(conversationId: string, after: number, head: number, run: Sql = sql): Promise<Entry[]> {
   if (head <= after) return [];
   const rows = await run<Row>(
     `SELECT ${columns} FROM "Entry" WHERE "conversationId" = $1 AND seq > $2 AND seq <= $3 AND "onPath" ORDER BY seq`,
     [conversationId, after, head],
   );
-  return rows.map(toEntry);
+  // Someone may have switched branch since the caller read the head.
+  return rows.at(-1)?.seq === head ? rows.map(toEntry) : readAncestors(conversationId, head, { after }, run);
 }
 
 /** The last `count` entries of the current path before `before`, oldest first. */

@@ -1,3 +1,31 @@
-import type { Handlers } from "../commands/outcome.ts";
+import { config } from "@wheelhouse/core/config";
+import { drawOutline } from "@wheelhouse/core/history/drawing";
+import { readOutline } from "@wheelhouse/core/history/outline";
+import { Refusal } from "@wheelhouse/core/refusal";
+import type { CommandContext, Handlers } from "../commands/outcome.ts";
+import { makeMove } from "./moves.ts";
 
-export const historyHandlers: Handlers = {};
+/** A line cannot answer a question, so where the page would ask, this refuses. */
+async function stepBack(context: CommandContext, type: "undo" | "retry"): Promise<void> {
+  const result = await makeMove(context, context.key, { type });
+  if (result.status === "moved") return;
+  const page = `${config.url}/s/${context.space.id}/c/${context.conversationId}`;
+  throw new Refusal(
+    `/${type} would leave behind ${result.loss}, so nothing was done. To go on, run /${type} at ${page} and confirm.`,
+    "CONFLICT",
+  );
+}
+
+export const historyHandlers: Handlers = {
+  async undo(context) {
+    await stepBack(context, "undo");
+    return { type: "done", text: "Stepped back one turn, files included. /tree still has it." };
+  },
+  async retry(context) {
+    await stepBack(context, "retry");
+    return { type: "sent" };
+  },
+  async tree({ conversationId }) {
+    return { type: "report", title: "Tree", markdown: drawOutline(await readOutline(conversationId)) };
+  },
+};

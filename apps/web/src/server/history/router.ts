@@ -1,3 +1,54 @@
-import { router } from "../trpc.ts";
+import { randomUUID } from "node:crypto";
+import { forPeople, readAncestors } from "@wheelhouse/core/conversation/path";
+import { labelPlace } from "@wheelhouse/core/history/labels";
+import { readOutline } from "@wheelhouse/core/history/outline";
+import { entrySeq } from "@wheelhouse/core/history/requests";
+import { limits } from "@wheelhouse/core/limits";
+import { z } from "zod";
+import { label } from "../text-input.ts";
+import { conversationProcedure, id, router } from "../trpc.ts";
+import { editMessage } from "./edit-message.ts";
+import { makeMove } from "./moves.ts";
 
-export const historyRouter = router({});
+const previewEntries = 30;
+
+const editedText = z
+  .string()
+  .refine(
+    (text) => Buffer.byteLength(text) <= limits.messageBytes,
+    `A message can be ${limits.messageBytes / 1e6} MB at most.`,
+  );
+
+export const historyRouter = router({
+  /** The rows of `/tree`. `unfolded` names the folds that have been opened. */
+  tree: conversationProcedure("viewer")
+    .input(z.object({ unfolded: z.array(entrySeq).max(1000).default([]) }))
+    .query(({ ctx, input }) => readOutline(ctx.conversationId, input.unfolded)),
+
+  /** The end of the path to an entry, on any branch, oldest first. */
+  preview: conversationProcedure("viewer")
+    .input(z.object({ seq: entrySeq }))
+    .query(async ({ ctx, input }) =>
+      (await readAncestors(ctx.conversationId, input.seq, { count: previewEntries })).map(forPeople),
+    ),
+
+  label: conversationProcedure("member")
+    .input(z.object({ seq: entrySeq, label: label("A label").nullable() }))
+    .mutation(({ ctx, input }) => labelPlace(ctx.conversationId, input.seq, input.label)),
+
+  /** Goes to the end of an entry's turn, on any branch, or with 0 to the start. */
+  switch: conversationProcedure("member")
+    .input(z.object({ seq: entrySeq }))
+    .mutation(async ({ ctx, input }) => {
+      await makeMove(ctx, randomUUID(), { type: "goto", seq: input.seq });
+    }),
+
+  /** `/undo` or `/retry`. To say yes to its question, ask again with the question's head as `agreedAt`. */
+  stepBack: conversationProcedure("member")
+    .input(z.object({ type: z.enum(["undo", "retry"]), key: id, agreedAt: entrySeq.optional() }))
+    .mutation(({ ctx, input: { type, key, agreedAt } }) => makeMove(ctx, key, { type, agreedAt })),
+
+  edit: conversationProcedure("member")
+    .input(z.object({ seq: entrySeq, text: editedText, key: id }))
+    .mutation(({ ctx, input }) => editMessage(ctx, input)),
+});

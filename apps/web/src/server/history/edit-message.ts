@@ -1,0 +1,45 @@
+import { findKeywords, type Line, parseLine } from "@wheelhouse/commands";
+import { readEntries } from "@wheelhouse/core/conversation/path";
+import { logFailure } from "@wheelhouse/core/log";
+import { Refusal } from "@wheelhouse/core/refusal";
+import { db } from "@wheelhouse/db";
+import type { InConversation } from "../access.ts";
+import { catalogFor } from "../commands/catalog.ts";
+import { submitLine } from "../commands/submit.ts";
+import { makeMove } from "./moves.ts";
+
+type Edit = { seq: number; text: string; key: string };
+
+/** An unknown name may be a command file that the older files still have. */
+function assertPrompt(line: Line): void {
+  if (line.type === "error" && line.code !== "unknown-command") throw new Refusal(line.message);
+  const startsRun =
+    line.type === "builtin"
+      ? (line.name === "plan" && line.args.prompt) || (line.name === "vibe" && line.args.task)
+      : line.type !== "exec";
+  if (!startsRun) throw new Refusal("That command sends no message. Run it from the composer.");
+}
+
+/** Goes back to before a message, and sends the text in its place, parsed afresh against the files there. */
+export async function editMessage(context: InConversation, { seq, text, key }: Edit): Promise<void> {
+  const { conversationId } = context;
+  if (await db.entry.count({ where: { conversationId, key } })) return;
+  const [[entry], { catalog }] = await Promise.all([readEntries(conversationId, [seq]), catalogFor(context)]);
+  if (entry?.body.type !== "message" || !entry.body.to) throw new Refusal("Only a message to an agent can be edited.");
+  const { attachments = [], text: before, ...flags } = entry.body;
+  if (!text.trim() && attachments.length === 0) throw new Refusal("The message is empty.");
+  assertPrompt(parseLine(text, catalog));
+  // A keyword whose chip was dismissed stays dismissed.
+  const dismissed = findKeywords(before).filter((keyword) => !flags[keyword]);
+
+  const moved = await makeMove(context, key, { type: "edit", seq });
+  try {
+    const outcome = await submitLine({ ...context, text, key, attachments, dismissed, asText: false });
+    if (outcome.type === "error") throw new Refusal(outcome.message);
+  } catch (error) {
+    if (moved.status === "moved") {
+      await makeMove(context, `${key}-back`, { type: "goto", seq: moved.from }).catch(logFailure("Could not go back"));
+    }
+    throw error;
+  }
+}

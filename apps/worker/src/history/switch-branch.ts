@@ -1,0 +1,61 @@
+import { readConversation } from "@wheelhouse/core/conversation/store";
+import { commitMove, leftWith } from "@wheelhouse/core/history/commit-move";
+import { filesAt } from "@wheelhouse/core/history/files-at";
+import { assertMovable, planMove } from "@wheelhouse/core/history/plan-move";
+import type { MoveRequest, MoveResult } from "@wheelhouse/core/history/requests";
+import { indexCheckout } from "../catalog/index-checkout.ts";
+import { pathsOf } from "../checkout/paths.ts";
+import { reviveCheckout } from "../checkout/reclaim.ts";
+import { restoreSnapshot, type Snapshot, takeSnapshot } from "../checkout/snapshots.ts";
+import { runErrand } from "../leases/errand.ts";
+import type { Lease } from "../leases/lease.ts";
+import { openJournal, settleJournal } from "./journal.ts";
+
+/** The start has no entry to keep its files on, so files that were changed there get one. */
+async function keepFilesOfStart(lease: Lease, present: Snapshot, recorded: Snapshot | undefined): Promise<boolean> {
+  if (!recorded || recorded.id === present.id) return false;
+  await lease.change((draft) => draft.append({ type: "files-before", snapshot: recorded }));
+  return true;
+}
+
+async function moveUnder(lease: Lease, request: MoveRequest): Promise<MoveResult> {
+  const { conversation } = lease;
+  const { id, headSeq } = conversation;
+  const already = await leftWith(request);
+  if (already !== undefined) return { status: "moved", from: already };
+  assertMovable(conversation);
+  await reviveCheckout(request);
+  await settleJournal(id);
+
+  const [plan, present] = await Promise.all([planMove(conversation, request), takeSnapshot(request)]);
+  if (plan.loss) return { status: "ask", loss: plan.loss, headSeq };
+  if (plan.to === plan.from && plan.again.length === 0) return { status: "moved", from: headSeq };
+  if (headSeq === 0 && (await keepFilesOfStart(lease, present, await filesAt(id, plan.from)))) {
+    return moveUnder(lease, request);
+  }
+
+  const files = (await filesAt(id, plan.to, plan.from)) ?? present;
+  try {
+    if (files.id !== present.id) {
+      await openJournal(conversation, present);
+      await restoreSnapshot(request, files);
+    }
+    const index = await indexCheckout(request.spaceId, pathsOf(request).dir);
+    await lease.change((draft) => {
+      draft.state.index = index;
+      return commitMove(draft, plan, present, request);
+    });
+  } finally {
+    await settleJournal(id);
+  }
+  return { status: "moved", from: headSeq };
+}
+
+/** The files go first, behind a journal; then one commit moves the path and the index. If that fails, they go back. */
+export async function switchBranch(request: MoveRequest): Promise<MoveResult> {
+  // Before the lease as well, which the run of a retry that is asked for again would be holding.
+  const already = await leftWith(request);
+  if (already !== undefined) return { status: "moved", from: already };
+  assertMovable(await readConversation(request.conversationId));
+  return runErrand(request.conversationId, (lease) => moveUnder(lease, request));
+}

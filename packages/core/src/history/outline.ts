@@ -1,0 +1,132 @@
+import type { Entry } from "../conversation/entry.ts";
+import { readEntries } from "../conversation/path.ts";
+import { readConversation } from "../conversation/store.ts";
+import { oneLine } from "../text.ts";
+import { type Place, placeOf, readTree, type Tree, wayBack } from "./tree.ts";
+
+type Line = { place: Place; lane: number; opens: boolean; folded?: number };
+
+/** One line of the drawn tree. A branch runs down its lane, beside the one that it forked from. */
+export type OutlineRow = {
+  /** Its place; for a fold, the last of those that it hides. */
+  seq: number;
+  /** The entry that the place goes by, which stays the same while a turn grows. */
+  id: number;
+  lane: number;
+  /** The first and the last of a branch. */
+  opens: boolean;
+  ends: boolean;
+  onPath: boolean;
+  isHead: boolean;
+  isTurn: boolean;
+  /** How many places the row stands for, if it is a fold. */
+  folded?: number;
+  who?: string;
+  text: string;
+  label?: string;
+  at?: number;
+};
+
+/** How many places show on either side of a landmark, and before the end of a fold that has been opened. */
+const shown = { nearLandmark: 3, unfolded: 50 };
+const foldAtLeast = 6;
+const textLength = 80;
+
+/** The largest branch keeps its lane, so lanes stay few, and switching moves no line. */
+function layOut({ start, places }: Tree): Line[] {
+  const sizes = new Map<Place, number>();
+  const sizeOf = (place: Place) => sizes.get(place) ?? 0;
+  for (const place of places.toReversed()) {
+    sizes.set(
+      place,
+      place.children.reduce((size, child) => size + sizeOf(child), 1),
+    );
+  }
+  const lines: Line[] = [];
+  const pending: Line[] = [{ place: start, lane: 0, opens: false }];
+  for (let line = pending.pop(); line; line = pending.pop()) {
+    const { place, lane } = line;
+    const newestFirst = place.children.toReversed();
+    const [trunk] = newestFirst.toSorted((a, b) => sizeOf(b) - sizeOf(a));
+    lines.push(line);
+    if (trunk) pending.push({ place: trunk, lane, opens: false });
+    for (const child of newestFirst) if (child !== trunk) pending.push({ place: child, lane: lane + 1, opens: true });
+  }
+  return lines;
+}
+
+/** Long stretches with no fork, end or label become one line each. */
+function fold(lines: Line[], head: Place, unfolded: Set<number>): Line[] {
+  const visible = lines.map(() => false);
+  lines.forEach(({ place }, index) => {
+    const { parent, children, lead } = place;
+    const isLandmark = place === head || children.length !== 1 || parent?.children.length !== 1 || lead?.label;
+    if (isLandmark) visible.fill(true, Math.max(0, index - shown.nearLandmark), index + shown.nearLandmark + 1);
+    if (unfolded.has(place.seq)) visible.fill(true, Math.max(0, index + 1 - shown.unfolded), index + 1);
+  });
+  const hidden: Line[] = [];
+  return lines.flatMap((line, index) => {
+    if (visible[index]) return line;
+    hidden.push(line);
+    if (!visible[index + 1]) return [];
+    const stretch = hidden.splice(0);
+    return stretch.length < foldAtLeast ? stretch : { ...line, folded: stretch.length };
+  });
+}
+
+function captionOf({ body }: Entry): { who?: string; text: string } {
+  switch (body.type) {
+    case "message":
+      return { who: body.author.name, text: body.text || (body.attachments?.[0]?.name ?? "") };
+    case "note":
+      return { text: body.title };
+    case "model":
+      return { text: `${body.by.name} switched the model to ${body.model}` };
+    case "mode":
+      return { text: `${body.by.name} went to ${body.mode ?? "the ordinary"} mode` };
+    case "clear":
+      return { text: `${body.by.name} cleared the context` };
+    case "shake":
+      return { text: `${body.by.name} shook out old bulk` };
+    case "revert":
+      return { text: `${body.by.name} took back a compaction or shake` };
+    case "compaction":
+      return { text: "The context was compacted" };
+    case "receipt":
+      return { text: `The ${body.kind} ended: ${body.objective}` };
+    case "files-before":
+      return { text: "The files changed" };
+    default:
+      return { text: "An agent worked" };
+  }
+}
+
+/** The tree as `/tree` draws it. Only the rows that show have their entries read. */
+export async function readOutline(conversationId: string, unfolded: number[] = []): Promise<OutlineRow[]> {
+  const conversation = await readConversation(conversationId);
+  const tree = await readTree(conversation);
+  const head = placeOf(tree, conversation.headSeq);
+  const path = new Set(wayBack(head));
+  const lines = fold(layOut(tree), head, new Set(unfolded));
+  const leads = lines.flatMap(({ place, folded }) => (place.lead && !folded ? place.lead.seq : []));
+  const entries = new Map((await readEntries(conversationId, leads)).map((entry) => [entry.seq, entry]));
+
+  return lines.map(({ place, ...line }) => {
+    const id = place.lead?.seq ?? 0;
+    const entry = entries.get(id);
+    const { who, text } = entry ? captionOf(entry) : { text: line.folded ? `${line.folded} more` : "Start" };
+    return {
+      ...line,
+      seq: place.seq,
+      id,
+      ends: place.children.length === 0,
+      onPath: path.has(place),
+      isHead: place === head,
+      isTurn: place.isTurn,
+      who,
+      text: oneLine(text, textLength),
+      label: place.lead?.label ?? undefined,
+      at: entry?.at,
+    };
+  });
+}

@@ -1,0 +1,31 @@
+import { z } from "zod";
+import { defineHostRequest } from "../queues/host-requests.ts";
+
+export const entrySeq = z.int32().nonnegative();
+
+const move = z.union([
+  /** `goto` goes to the end of the entry's turn, and `edit` to just before the message. */
+  z.object({ type: z.enum(["goto", "edit"]), seq: entrySeq }),
+  /** `agreedAt` is the head of the question that the person said yes to. */
+  z.object({ type: z.enum(["undo", "retry"]), agreedAt: entrySeq.optional() }),
+]);
+
+const request = z.object({
+  spaceId: z.string(),
+  conversationId: z.string(),
+  by: z.object({ id: z.string(), name: z.string() }),
+  /** Asking again with the same key never steps back twice. */
+  key: z.string(),
+  move,
+});
+
+export type Move = z.infer<typeof move>;
+export type MoveRequest = z.infer<typeof request>;
+
+export type MoveResult =
+  | { status: "moved"; from: number }
+  /** Nothing has changed, since others' work would be left behind. */
+  | { status: "ask"; loss: string; headSeq: number };
+
+/** Moves the head, the files and the index of commands to another place in the tree, together. */
+export const moveHead = defineHostRequest<MoveRequest, MoveResult>("move-head", request, 120);
