@@ -29,7 +29,7 @@ async function moveUnder(lease: Lease, request: MoveRequest): Promise<MoveResult
 
   const [plan, present] = await Promise.all([planMove(conversation, request), takeSnapshot(request)]);
   if (plan.loss) return { status: "ask", loss: plan.loss, headSeq };
-  if (plan.to === plan.from && plan.again.length === 0) return { status: "moved", from: headSeq };
+  if (plan.to === plan.from && plan.again.length === 0) return { status: "there-already" };
   if (headSeq === 0 && (await keepFilesOfStart(lease, present, await filesAt(id, plan.from)))) {
     return moveUnder(lease, request);
   }

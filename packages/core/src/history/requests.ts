@@ -24,6 +24,7 @@ export type MoveRequest = z.infer<typeof request>;
 
 export type MoveResult =
   | { status: "moved"; from: number }
+  | { status: "there-already" }
   /** Nothing has changed, since others' work would be left behind. */
   | { status: "ask"; loss: string; headSeq: number };
 

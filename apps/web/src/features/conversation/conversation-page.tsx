@@ -6,6 +6,7 @@ import { Empty, Failed, Loading } from "../../ui/states.tsx";
 import { useConnected } from "../api/client.tsx";
 import { DumpDialog } from "../export/dump-dialog.tsx";
 import { InterviewDialog } from "../goals/interview-dialog.tsx";
+import { Editing } from "../history/editing.tsx";
 import { NavigationButton } from "../shell/navigation-button.tsx";
 import { Banners } from "./banners.tsx";
 import { Chat } from "./chat.tsx";
@@ -58,6 +59,7 @@ function Contents({ conversationId }: { conversationId: string }) {
       </div>
       <InterviewDialog />
       <DumpDialog />
+      <Editing />
     </DetailsContext>
   );
 }

@@ -16,6 +16,8 @@ export type Live = {
   people: Present[];
   /** Rises whenever `entries` is replaced rather than extended. */
   generation: number;
+  /** Rises with every change, also one that shows in neither the entries nor the state. */
+  updates: number;
   older: "idle" | "loading" | "failed";
   /** Why this person can no longer watch. */
   lost?: string;
@@ -23,7 +25,15 @@ export type Live = {
 
 export type LiveStore = ReturnType<typeof createLiveStore>;
 
-const nothing: Live = { entries: [], state: null, streaming: null, people: [], generation: 0, older: "idle" };
+const nothing: Live = {
+  entries: [],
+  state: null,
+  streaming: null,
+  people: [],
+  generation: 0,
+  updates: 0,
+  older: "idle",
+};
 const watchAgainMs = 2000;
 
 export const hasOlder = ({ entries }: Live) => (entries[0]?.parentSeq ?? 0) > 0;
@@ -49,8 +59,9 @@ export function createLiveStore(client: Client, conversationId: string) {
     if (given !== undefined) streaming = given;
     if (state.run?.wait) streaming = null;
     store.setState((live) => {
-      if (reset) return { state, streaming, entries, generation: live.generation + 1 };
-      return { state, streaming, entries: entries.length > 0 ? [...live.entries, ...entries] : live.entries };
+      const now = { state, streaming, updates: live.updates + 1 };
+      if (reset) return { ...now, entries, generation: live.generation + 1 };
+      return { ...now, entries: entries.length > 0 ? [...live.entries, ...entries] : live.entries };
     });
   }
 

@@ -5,15 +5,14 @@ import { BranchButtons } from "../history/branch-buttons.tsx";
 import { LinkButton } from "../search/link-button.tsx";
 import type { Row } from "./rows.ts";
 
-/** What can be done with a stored entry. It shows on hover and focus, and always on a pinned one. */
-export function RowActions({ row, seq }: { row: Row; seq: number }) {
+/** What can be done with a stored entry. It shows on hover, on the chosen row, and always on a pinned one. */
+export function RowActions({ row, seq, chosen }: { row: Row; seq: number; chosen: boolean }) {
   const pinned = useLive(({ state }) => state?.pins?.includes(seq));
   return (
     <div
       className={clsx(
         "absolute top-0 right-3 z-10 flex rounded-md border bg-raised empty:hidden sm:right-5",
-        !pinned &&
-          "not-group-focus-within/row:not-group-hover/row:pointer-events-none not-group-focus-within/row:not-group-hover/row:opacity-0",
+        !pinned && !chosen && "invisible group-hover/row:visible has-focus-visible:visible",
       )}
     >
       <PinButton seq={seq} />

@@ -1,7 +1,8 @@
 import clsx from "clsx";
-import type { ReactNode } from "react";
+import { type ReactNode, useState } from "react";
 import { Avatar } from "../../ui/avatar.tsx";
 import { Badge } from "../../ui/badge.tsx";
+import { SwitchLine } from "../history/switch-line.tsx";
 import { PlanCard } from "../plans/plan-card.tsx";
 import { EventLine } from "./event.tsx";
 import { MessageText } from "./message.tsx";
@@ -43,17 +44,30 @@ function contentOf(row: Row): ReactNode {
       return <ToolCard id={row.key} call={row.call} result={row.result} progress={row.progress} />;
     case "event":
       return <EventLine id={row.key} seq={row.seq} event={row.event} />;
+    case "switch":
+      return <SwitchLine by={row.by} />;
   }
 }
 
-export function RowView({ row }: { row: Row }) {
+/** A row is no tab stop. The arrow keys or a tap choose it, and only then are its actions among the tab stops. */
+export function RowView({ row, withActions = true }: { row: Row; withActions?: boolean }) {
   const { speaker, continues, at } = row;
+  const [chosen, setChosen] = useState(false);
   if (!speaker) return <div className={clsx(column, "pt-2")}>{contentOf(row)}</div>;
   return (
     <article
       aria-label={speaker.name}
-      className={clsx(column, "group/row relative flex gap-3", continues ? "pt-1.5" : "pt-4")}
+      tabIndex={-1}
+      onFocus={({ target, currentTarget }) => target === currentTarget && setChosen(true)}
+      onPointerUp={({ pointerType }) => pointerType === "touch" && setChosen(true)}
+      onBlur={({ currentTarget, relatedTarget }) => currentTarget.contains(relatedTarget) || setChosen(false)}
+      className={clsx(
+        column,
+        "group/row relative flex gap-3 rounded-md -outline-offset-2",
+        continues ? "pt-1.5" : "pt-4",
+      )}
     >
+      {withActions && row.seq !== undefined && <RowActions row={row} seq={row.seq} chosen={chosen} />}
       <div className="w-7 shrink-0 pt-0.5">{!continues && <Avatar name={speaker.name} agent={speaker.agent} />}</div>
       <div className="min-w-0 flex-1 leading-6">
         {!continues && (
@@ -65,7 +79,6 @@ export function RowView({ row }: { row: Row }) {
         )}
         <div className={clsx(row.type === "tool" && (continues ? "max-sm:-ml-10" : "pt-1"))}>{contentOf(row)}</div>
       </div>
-      {row.seq !== undefined && <RowActions row={row} seq={row.seq} />}
     </article>
   );
 }

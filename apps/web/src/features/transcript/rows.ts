@@ -17,7 +17,9 @@ type Content =
   /** With no `reply` yet, it shows the stream. */
   | { type: "reply"; reply?: Reply }
   | { type: "tool"; call: ToolCall; result?: ToolResult; progress?: Progress }
-  | { type: "event"; seq: number; event: EventBody };
+  | { type: "event"; seq: number; event: EventBody }
+  /** The latest move to another branch. It is no entry, so moving about leaves nothing on any path. */
+  | { type: "switch"; by: Named };
 
 /** A row keeps its key as it goes from streamed or sent to stored, and with the key its place, size and folds. */
 export type Row = Content & {
@@ -30,7 +32,7 @@ export type Row = Content & {
 
 type Sources = {
   entries: Entry[];
-  state: Pick<ConversationState, "run" | "queued">;
+  state: Pick<ConversationState, "run" | "queued" | "switched">;
   /** Present while the run's model is writing. */
   writing?: { scripted: boolean };
   unconfirmed: Unconfirmed[];
@@ -83,6 +85,13 @@ function storedRows(entries: Entry[], run: Run | null): Row[] {
   return rows;
 }
 
+function addSwitch(rows: Row[], entries: Entry[], switched: ConversationState["switched"]): void {
+  if (!switched || switched.seq < (entries[0]?.parentSeq ?? 0)) return;
+  const next = rows.findIndex(({ seq = 0 }) => seq > switched.seq);
+  const { by, at } = switched;
+  rows.splice(next === -1 ? rows.length : next, 0, { type: "switch", key: `switch:${at}`, by, at });
+}
+
 function continues(previous: Row | undefined, { speaker, at = Date.now() }: Row): boolean {
   if (!speaker || previous?.speaker?.id !== speaker.id) return false;
   if (speaker.agent) return Boolean(previous.speaker.scripted) === Boolean(speaker.scripted);
@@ -90,8 +99,9 @@ function continues(previous: Row | undefined, { speaker, at = Date.now() }: Row)
 }
 
 /** All that the transcript shows, in order: the path, the stream, the queue, and what is still on its way. */
-export function toRows({ entries, state: { run, queued }, writing, unconfirmed }: Sources): Row[] {
+export function toRows({ entries, state: { run, queued, switched }, writing, unconfirmed }: Sources): Row[] {
   const rows = storedRows(entries, run);
+  addSwitch(rows, entries, switched);
   if (run && writing) {
     const speaker = { ...run.agent, ...writing, agent: true as const };
     rows.push({ type: "reply", key: `reply:${entries.at(-1)?.seq ?? 0}`, speaker });

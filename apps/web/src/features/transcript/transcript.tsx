@@ -8,6 +8,7 @@ import { useLive, useLiveStore } from "../conversation/live.tsx";
 import { hasOlder, runStream } from "../conversation/live-store.ts";
 import { Folds, ReadingBack } from "./fold.tsx";
 import { useFollow } from "./follow.ts";
+import { stepThroughRows } from "./row-keys.ts";
 import { RowView } from "./row-view.tsx";
 import { type Row, toRows, type Unconfirmed } from "./rows.ts";
 
@@ -30,10 +31,13 @@ export function Transcript({ unconfirmed = none, empty }: { unconfirmed?: Unconf
     model && model.name === state.run?.model
       ? model.scripted
       : entries.some(({ body }) => body.type === "reply" && body.model === state.run?.model && body.scripted);
-  const rows = useMemo(
-    () => toRows({ entries, state, unconfirmed, writing: isWriting ? { scripted } : undefined }),
-    [entries, state, unconfirmed, isWriting, scripted],
-  );
+  // A sent message lingers among the unconfirmed, and must not come back as one when its turn is undone.
+  const [arrived] = useState(() => new Set<string>());
+  const rows = useMemo(() => {
+    for (const { key } of unconfirmed) if (entries.findLast((entry) => entry.key === key)) arrived.add(key);
+    const onTheirWay = unconfirmed.filter(({ key }) => !arrived.has(key));
+    return toRows({ entries, state, unconfirmed: onTheirWay, writing: isWriting ? { scripted } : undefined });
+  }, [entries, state, unconfirmed, arrived, isWriting, scripted]);
   const [folds] = useState(() => new Map<string, boolean>());
 
   if (rows.length === 0 && isAll) return <div className="flex min-h-0 flex-1 overflow-hidden">{empty}</div>;
@@ -76,6 +80,7 @@ function Scroller({ rows, lastSent }: { rows: Row[]; lastSent?: string }) {
         aria-live="off"
         // biome-ignore lint/a11y/noNoninteractiveTabindex: what scrolls must be reachable by keyboard
         tabIndex={0}
+        onKeyDown={stepThroughRows}
         className="absolute inset-0 overflow-y-auto overscroll-contain pb-2 -outline-offset-2 [overflow-anchor:none] [scrollbar-gutter:stable_both-edges]"
       >
         <ReadingBack value={!following}>

@@ -8,7 +8,7 @@ import { makeMove } from "./moves.ts";
 /** A line cannot answer a question, so where the page would ask, this refuses. */
 async function stepBack(context: CommandContext, type: "undo" | "retry"): Promise<void> {
   const result = await makeMove(context, context.key, { type });
-  if (result.status === "moved") return;
+  if (result.status !== "ask") return;
   const page = `${config.url}/s/${context.space.id}/c/${context.conversationId}`;
   throw new Refusal(
     `/${type} would leave behind ${result.loss}, so nothing was done. To go on, run /${type} at ${page} and confirm.`,

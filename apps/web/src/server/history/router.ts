@@ -40,7 +40,8 @@ export const historyRouter = router({
   switch: conversationProcedure("member")
     .input(z.object({ seq: entrySeq }))
     .mutation(async ({ ctx, input }) => {
-      await makeMove(ctx, randomUUID(), { type: "goto", seq: input.seq });
+      const { status } = await makeMove(ctx, randomUUID(), { type: "goto", seq: input.seq });
+      return { moved: status === "moved" };
     }),
 
   /** `/undo` or `/retry`. To say yes to its question, ask again with the question's head as `agreedAt`. */

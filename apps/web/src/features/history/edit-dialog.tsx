@@ -1,0 +1,62 @@
+import { parseLine } from "@wheelhouse/commands";
+import type { Message } from "@wheelhouse/core/conversation/entry";
+import { type KeyboardEvent, useRef } from "react";
+import { Button } from "../../ui/button.tsx";
+import { Dialog } from "../../ui/dialog.tsx";
+import { TextAreaField } from "../../ui/field.tsx";
+import { Form, type Values } from "../../ui/form.tsx";
+import { useTRPCClient } from "../api/client.tsx";
+import { useDetails } from "../conversation/details.ts";
+import { wentUnanswered } from "../conversation/requests.ts";
+import { Attachments } from "../transcript/attachments.tsx";
+import { focusComposer } from "./commands.ts";
+import type { Edited } from "./editing.tsx";
+
+const newKey = () => crypto.getRandomValues(new Uint32Array(4)).join("-");
+
+/** What was sent as text, though it looks like a command, gets the backslash that keeps it text. */
+function asTyped({ text, expansion }: Message): string {
+  const wasEscaped = expansion === undefined && parseLine(text, { entries: [] }).type !== "message";
+  return wasEscaped ? `\\${text.trimStart()}` : text;
+}
+
+function sendOnEnter(event: KeyboardEvent<HTMLTextAreaElement>) {
+  // Safari ends a composition just before its Enter, which then has this key code.
+  const isComposing = event.nativeEvent.isComposing || event.keyCode === 229;
+  if (event.key !== "Enter" || event.shiftKey || isComposing) return;
+  event.preventDefault();
+  event.currentTarget.form?.requestSubmit();
+}
+
+export function EditDialog({ seq, message, onClose }: Edited & { onClose(): void }) {
+  const client = useTRPCClient();
+  const { id } = useDetails();
+  const key = useRef(newKey());
+
+  async function send({ text }: Values) {
+    try {
+      await client.history.edit.mutate({ conversationId: id, seq, text: text("text"), key: key.current });
+      onClose();
+      requestAnimationFrame(focusComposer);
+    } catch (error) {
+      if (!wentUnanswered(error)) key.current = newKey();
+      throw error;
+    }
+  }
+
+  return (
+    <Dialog title="Edit and send again" wide onClose={onClose}>
+      <Form submit="Send" action={send} beside={<Button onClick={onClose}>Cancel</Button>}>
+        <TextAreaField
+          label="Edited message"
+          name="text"
+          rows={6}
+          defaultValue={asTyped(message)}
+          onKeyDown={sendOnEnter}
+          hint="It is sent in your name, on a new branch, from the files as they were before its turn. What followed stays in /tree."
+        />
+        {message.attachments && <Attachments items={message.attachments} />}
+      </Form>
+    </Dialog>
+  );
+}
