@@ -52,7 +52,7 @@ export const TreeRow = memo(function TreeRow({ row, selected, onPick }: Props) {
       className={clsx(
         "flex h-8 cursor-pointer items-center gap-2 px-2 outline-none [contain-intrinsic-height:2rem] [content-visibility:auto]",
         selected ? "bg-hover" : "hover:bg-surface",
-        !(onPath && isTurn) && "text-muted",
+        !(onPath && isTurn && !folded) && "text-muted",
       )}
     >
       <Lanes row={row} />
