@@ -5,9 +5,8 @@ import { assertMovable, planMove } from "@wheelhouse/core/history/plan-move";
 import type { MoveRequest, MoveResult } from "@wheelhouse/core/history/requests";
 import { indexCheckout } from "../catalog/index-checkout.ts";
 import { pathsOf } from "../checkout/paths.ts";
-import { reviveCheckout } from "../checkout/reclaim.ts";
 import { restoreSnapshot, type Snapshot, takeSnapshot } from "../checkout/snapshots.ts";
-import { runErrand } from "../leases/errand.ts";
+import { runGitErrand } from "../leases/errand.ts";
 import type { Lease } from "../leases/lease.ts";
 import { openJournal, settleJournal } from "./journal.ts";
 
@@ -24,7 +23,6 @@ async function moveUnder(lease: Lease, request: MoveRequest): Promise<MoveResult
   const already = await leftWith(request);
   if (already !== undefined) return { status: "moved", from: already };
   assertMovable(conversation);
-  await reviveCheckout(request);
   await settleJournal(id);
 
   const [plan, present] = await Promise.all([planMove(conversation, request), takeSnapshot(request)]);
@@ -57,5 +55,5 @@ export async function switchBranch(request: MoveRequest): Promise<MoveResult> {
   const already = await leftWith(request);
   if (already !== undefined) return { status: "moved", from: already };
   assertMovable(await readConversation(request.conversationId));
-  return runErrand(request.conversationId, (lease) => moveUnder(lease, request));
+  return runGitErrand(request.conversationId, (lease) => moveUnder(lease, request));
 }
