@@ -33,5 +33,5 @@ export async function setQuickCommands(spaceId: string, file: string): Promise<v
   const yaml = await readFile(file, "utf8");
   const { names, problems } = await withApi((api) => api.extension.saveQuickCommands.mutate({ spaceId, yaml }));
   for (const { line, message } of problems) print(`${line ? `${file}:${line}` : file}: ${message}`, process.stderr);
-  print(names.length > 0 ? `In force: /${names.join(", /")}` : "The space has no quick commands now.");
+  print(names.length > 0 ? `In force: /${names.join(", /")}` : "No quick command is in force.");
 }

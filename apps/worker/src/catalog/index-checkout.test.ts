@@ -7,7 +7,7 @@ import { db, pool } from "@wheelhouse/db";
 import { temporaryFolder } from "@wheelhouse/testing/database";
 import { expect, test, vi } from "vitest";
 import { indexCheckout } from "./index-checkout.ts";
-import { Walk } from "./walk.ts";
+import { Walk } from "@wheelhouse/core/catalog/walk";
 
 const newSpace = async () => (await db.space.create({ data: { name: "Shop", host: "here" } })).id;
 const spaceId = await newSpace();

@@ -32,6 +32,7 @@ export async function runOnHost(command: string, args: string[]) {
       child.stderr.destroy();
     }, 1000).unref();
   });
-  const { all = "", exitCode, signal = "SIGKILL", timedOut } = await child;
-  return { output: all, exitCode: exitCode ?? 128 + constants.signals[signal], timedOut };
+  const { all = "", exitCode, signal = "SIGKILL", timedOut, isMaxBuffer } = await child;
+  const note = isMaxBuffer ? "It printed too much, and was cut off." : undefined;
+  return { output: all, exitCode: exitCode ?? 128 + constants.signals[signal], timedOut, note };
 }

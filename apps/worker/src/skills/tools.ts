@@ -41,7 +41,10 @@ async function unpack({ name, plugin, path = "" }: Entry, { spaceId, dir }: Turn
 const skill = implement(skillTool, async ({ name }, context: TurnContext) => {
   const { space, lease } = context.turn;
   const { catalog } = await loadCatalog(space, lease.conversation.state.index);
-  const entry = findEntry(catalog, { type: "skill", name, argText: "" });
+  // A plugin's skills name each other without the plugin in front.
+  const entry =
+    findEntry(catalog, { type: "skill", name, argText: "" }) ??
+    catalog.entries.find(({ kind, calls }) => kind === "skill" && calls.includes(name));
   if (!entry) throw new Refusal(`There is no skill named ${name}. Use a name from the list of skills.`);
   const where =
     entry.source === "repository"

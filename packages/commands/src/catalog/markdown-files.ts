@@ -10,7 +10,7 @@ export function readFiles(files: readonly SourceFile[], layout: Layout, origin: 
   const found = files
     .flatMap((file) => {
       const place = locate(file.path, layout);
-      return place ? [{ ...file, ...place, depth: place.kind === "skill" ? file.path.split("/").length : 0 }] : [];
+      return place ? [{ file, path: file.path, ...place, depth: place.kind === "skill" ? file.path.split("/").length : 0 }] : [];
     })
     .sort((a, b) => a.rank - b.rank || a.depth - b.depth || Number(a.path > b.path) - Number(a.path < b.path));
 
@@ -20,12 +20,12 @@ export function readFiles(files: readonly SourceFile[], layout: Layout, origin: 
     problems.push({ path: over.path, message });
   }
 
-  return found.slice(0, limits.files).flatMap(({ path, text, kind, name: own }): Entry[] => {
+  return found.slice(0, limits.files).flatMap(({ file, path, kind, name: own }): Entry[] => {
     const name = origin.plugin ? `${origin.plugin}:${own}` : own;
     const report = reportTo(problems, path, `/${kind === "skill" ? "skill:" : ""}${clip(name)}: `);
     const fault = nameFault(name);
     if (fault) report(fault);
-    const content = fault ? undefined : readContent(text, report);
+    const content = fault ? undefined : contentOf(file, report);
     if (!content) return [];
     return [{ name, kind: kind === "file" && origin.plugin ? "plugin" : kind, ...origin, calls: [], path, ...content }];
   });
@@ -35,6 +35,22 @@ export function readFiles(files: readonly SourceFile[], layout: Layout, origin: 
 export function declaredName(text: string): string {
   const ignore = () => {};
   return textOf(readFrontmatter(readLines(text, ignore) ?? [], ignore)?.fields.get("name"));
+}
+
+type Reading = { text: string; content: ReturnType<typeof readContent>; reports: Parameters<Report>[] };
+
+const readings = new WeakMap<SourceFile, Reading>();
+
+/** A file is read once however many catalogs hold it, as one for each person may. They then share its body too. */
+function contentOf(file: SourceFile, report: Report) {
+  let reading = readings.get(file);
+  if (reading?.text !== file.text) {
+    const reports: Reading["reports"] = [];
+    reading = { text: file.text, content: readContent(file.text, (...args) => void reports.push(args)), reports };
+    readings.set(file, reading);
+  }
+  for (const args of reading.reports) report(...args);
+  return reading.content;
 }
 
 function readContent(text: string, report: Report) {

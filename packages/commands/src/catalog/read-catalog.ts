@@ -71,7 +71,8 @@ function mcpEntry(
   ];
 }
 
-function aliasProblem({ kind, name, calls, path = "", line }: Entry, catalog: Catalog): Problem[] {
+/** Why an entry is an alias that leads nowhere, if it is. */
+export function aliasProblem({ kind, name, calls, path = "", line }: Entry, catalog: Catalog): Problem[] {
   if (kind !== "alias" || calls.length === 0) return [];
   const found = resolve({ name, argText: "" }, catalog);
   return found.type === "miss" ? [{ path, line, message: explainMiss(found) }] : [];

@@ -1,6 +1,5 @@
-import { builtins } from "../builtins/registry.ts";
 import type { Catalog } from "../catalog/types.ts";
-import { type Listed, listBuiltin, listCommands } from "../line/listing.ts";
+import { type Listed, listCommands } from "../line/listing.ts";
 import { nearNames } from "../line/near-names.ts";
 import { explainMiss, resolve } from "../line/resolve.ts";
 import { hasRole, type Role } from "../roles.ts";
@@ -63,17 +62,6 @@ function helpFor(name: string, catalog: Catalog, role: Role): string {
   return section(usageOf(listed), facts).join("");
 }
 
-function usageOf({ names, hint }: Listed): string {
+export function usageOf({ names, hint }: Listed): string {
   return code(`/${names[0]} ${hint}`);
-}
-
-/** The table of built-ins for the docs, in markdown. */
-export function commandReference(): string {
-  const rows = builtins.map((builtin) => {
-    const also = builtin.aliases?.map((alias) => ` (also ${code(`/${alias}`)})`).join("") ?? "";
-    const usage = usageOf(listBuiltin(builtin)).replaceAll("|", "\\|");
-    const role = builtin.roleFor ? `${builtin.role}; member to change` : builtin.role;
-    return `| ${usage}${also} | ${builtin.runs} | ${role} | ${plain(builtin.summary)} |`;
-  });
-  return ["| Command | Class | Least role | Does |", "| --- | --- | --- | --- |", ...rows, ""].join("\n");
 }

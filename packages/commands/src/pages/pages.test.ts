@@ -1,3 +1,4 @@
+import { readFileSync } from "node:fs";
 import { expect, test } from "vitest";
 import sources from "../../fixtures/sources.json";
 import { builtins, checkUp, commandReference, helpText, readCatalog } from "../index.ts";
@@ -31,6 +32,10 @@ test("text from a repository stays text", () => {
 });
 
 test("the reference has a row of four cells for every built-in", () => {
-  const rows = commandReference().trim().split("\n").slice(2);
+  const rows = commandReference().match(/^\| `.*/gm);
   expect(rows.map((row) => row.split(/(?<!\\)\|/).length - 2)).toEqual(builtins.map(() => 4));
+});
+
+test("docs/commands.md is current: `npm run reference -w packages/commands` rewrites it", () => {
+  expect(readFileSync(new URL("../../../../docs/commands.md", import.meta.url), "utf8")).toBe(commandReference());
 });

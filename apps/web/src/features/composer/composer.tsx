@@ -33,7 +33,8 @@ export function Composer() {
   const commands = useCatalog();
   const { catalog, settled } = commands;
   const preview = useMemo(() => describeLine(text, catalog), [text, catalog]);
-  const line = useMemo(() => parseLine(text, catalog), [text, catalog]);
+  // Looking for near names is the slow part of a parse, and the preview has done it.
+  const line = useMemo(() => (preview.type === "error" ? preview : parseLine(text, catalog)), [preview, text, catalog]);
   const expands = ["file", "skill", "plugin"].includes(line.type);
   const setText = (text: string) => desk.draft.setState(text ? { text } : { text, dismissed: [] });
   const list = useAutocomplete({ field, text, setText, commands, isValid: preview.type !== "error" });

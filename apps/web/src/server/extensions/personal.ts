@@ -34,7 +34,7 @@ export function checkAliases(text: string): Checked & { yaml: string } {
 
 export async function saveAliases(personId: string, text: string) {
   const result = checkAliases(text);
-  assertUsable(result);
+  assertUsable(readQuickCommands(text, { source: "personal" }));
   await db.user.update({ where: { id: personId }, data: { aliases: result.yaml } });
   await announce({ topic: "people" });
   return result;

@@ -1,4 +1,4 @@
-import { type Entry, type Problem, quickCommandsPath, readQuickCommands } from "@wheelhouse/commands";
+import { aliasProblem, type Entry, type Problem, quickCommandsPath, readQuickCommands } from "@wheelhouse/commands";
 import { catalogWith } from "@wheelhouse/core/catalog/load-catalog";
 import { readConversation } from "@wheelhouse/core/conversation/store";
 import { announce } from "@wheelhouse/core/events/changes";
@@ -21,8 +21,8 @@ export const inWords = (problems: Problem[]): string =>
     .join("\n");
 
 /** A wrong file or a slip in the first line must not wipe out the entries that work. */
-export function assertUsable({ names, problems }: Checked): void {
-  if (names.length === 0 && problems.length > 0) {
+export function assertUsable({ entries, problems }: { entries: Entry[]; problems: Problem[] }): void {
+  if (entries.length === 0 && problems.length > 0) {
     throw new Refusal(`No entry could be read, so nothing was saved.\n${inWords(problems)}`);
   }
 }
@@ -57,7 +57,7 @@ export async function checkQuickCommands(context: InSpace, text: string): Promis
   const { catalog, problems } = await catalogWith(space, await latestIndex(space.id), text);
   const path = quickCommandsPath({ source: "quick" });
   return checked(
-    catalog.entries.filter(({ source }) => source === "quick"),
+    catalog.entries.filter((entry) => entry.source === "quick" && !aliasProblem(entry, catalog).length),
     [...problems.filter((problem) => problem.path === path), ...forbiddenIn(text, context)],
   );
 }
@@ -65,12 +65,13 @@ export async function checkQuickCommands(context: InSpace, text: string): Promis
 /** `was` is the stored text that the person started from, if they did. */
 export async function saveQuickCommands(context: InSpace, text: string, was?: string) {
   const { space } = context;
+  const read = readQuickCommands(text);
+  assertUsable(read);
   // The stored part is what will run, so that is what the owner's rule is held against.
-  const { yaml } = readQuickCommands(text);
+  const { yaml } = read;
   const [forbidden] = forbiddenIn(yaml, context);
   if (forbidden) throw new Refusal(forbidden.message, "FORBIDDEN");
   const result = await checkQuickCommands(context, text);
-  assertUsable(result);
 
   const unchanged = [space.quickCommands, was ?? space.quickCommands].map((quickCommands) => ({ quickCommands }));
   const { count } = await db.space.updateMany({

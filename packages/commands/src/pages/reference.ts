@@ -1,0 +1,45 @@
+import { type Builtin, builtins } from "../builtins/registry.ts";
+import { listBuiltin } from "../line/listing.ts";
+import { usageOf } from "./help.ts";
+import { code, plain } from "./markdown.ts";
+
+function rowOf(builtin: Builtin): string {
+  const also = builtin.aliases?.map((alias) => ` (also ${code(`/${alias}`)})`).join("") ?? "";
+  const usage = usageOf(listBuiltin(builtin)).replaceAll("|", "\\|");
+  const role = builtin.roleFor ? `${builtin.role}; member to change` : builtin.role;
+  return `| ${usage}${also} | ${builtin.runs} | ${role} | ${plain(builtin.summary)} |`;
+}
+
+/** The text of docs/commands.md. */
+export const commandReference = (): string => `\
+<!-- Made by \`npm run reference -w packages/commands\` from packages/commands/src/pages/reference.ts. -->
+
+# Command reference
+
+Type a command in the composer, or give it to \`wheelhouse send\`. \`/help\` lists those that you can use, with your
+team's own; [Writing commands](writing-commands.md) says how to add them.
+
+| Command | Class | Least role | Does |
+| --- | --- | --- | --- |
+${builtins.map(rowOf).join("\n")}
+
+## Classes
+
+- **local**: never sent as a message, so the line is in no transcript and no agent sees it.
+- **server**: one model call about the conversation, which stays as it was.
+- **orchestration**: sets a mode or a directive for the run that the line starts.
+
+## How a line is read
+
+A command is \`/name\` at the start of the line, in any letter case. Its arguments may span lines. A path such as
+\`/usr/bin/env\` is a plain message, and \`\\/plan\` sends the text \`/plan\`. An unknown name is an error that suggests
+near names and never reaches a model.
+
+## Keywords
+
+One of these, in lowercase and on its own anywhere in what you type, applies to that turn. It does not count in code, in
+a path or in a command file's body. Dismiss its chip in the composer to send it as a plain word.
+
+- \`ultrathink\`: the provider's highest reasoning effort.
+- \`orchestrate\`: the agent delegates independent work in parallel, and verifies each phase.
+`;
