@@ -3,11 +3,11 @@ import { mkdirSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { limits } from "@wheelhouse/commands";
 import { loadRepositoryIndex } from "@wheelhouse/core/catalog/repository-index";
+import { Walk } from "@wheelhouse/core/catalog/walk";
 import { db, pool } from "@wheelhouse/db";
 import { temporaryFolder } from "@wheelhouse/testing/database";
 import { expect, test, vi } from "vitest";
 import { indexCheckout } from "./index-checkout.ts";
-import { Walk } from "@wheelhouse/core/catalog/walk";
 
 const newSpace = async () => (await db.space.create({ data: { name: "Shop", host: "here" } })).id;
 const spaceId = await newSpace();

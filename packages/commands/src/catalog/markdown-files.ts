@@ -10,7 +10,9 @@ export function readFiles(files: readonly SourceFile[], layout: Layout, origin: 
   const found = files
     .flatMap((file) => {
       const place = locate(file.path, layout);
-      return place ? [{ file, path: file.path, ...place, depth: place.kind === "skill" ? file.path.split("/").length : 0 }] : [];
+      return place
+        ? [{ file, path: file.path, ...place, depth: place.kind === "skill" ? file.path.split("/").length : 0 }]
+        : [];
     })
     .sort((a, b) => a.rank - b.rank || a.depth - b.depth || Number(a.path > b.path) - Number(a.path < b.path));
 

@@ -3,11 +3,19 @@ import { listBuiltin } from "../line/listing.ts";
 import { usageOf } from "./help.ts";
 import { code, plain } from "./markdown.ts";
 
-function rowOf(builtin: Builtin): string {
+function rowOf(builtin: Builtin): string[] {
   const also = builtin.aliases?.map((alias) => ` (also ${code(`/${alias}`)})`).join("") ?? "";
   const usage = usageOf(listBuiltin(builtin)).replaceAll("|", "\\|");
   const role = builtin.roleFor ? `${builtin.role}; member to change` : builtin.role;
-  return `| ${usage}${also} | ${builtin.runs} | ${role} | ${plain(builtin.summary)} |`;
+  return [usage + also, builtin.runs, role, plain(builtin.summary)];
+}
+
+/** Aligned as the formatter would, so that it leaves the page alone. */
+function table(head: string[], rows: string[][]): string {
+  const widths = head.map((title, at) => Math.max(title.length, ...rows.map((row) => row[at]?.length ?? 0)));
+  return [head, widths.map((width) => "-".repeat(width)), ...rows]
+    .map((row) => `| ${widths.map((width, at) => row[at]?.padEnd(width)).join(" | ")} |`)
+    .join("\n");
 }
 
 /** The text of docs/commands.md. */
@@ -19,9 +27,7 @@ export const commandReference = (): string => `\
 Type a command in the composer, or give it to \`wheelhouse send\`. \`/help\` lists those that you can use, with your
 team's own; [Writing commands](writing-commands.md) says how to add them.
 
-| Command | Class | Least role | Does |
-| --- | --- | --- | --- |
-${builtins.map(rowOf).join("\n")}
+${table(["Command", "Class", "Least role", "Does"], builtins.map(rowOf))}
 
 ## Classes
 
