@@ -1,4 +1,4 @@
-import { becomesMessage, describeLine, parseLine } from "@wheelhouse/commands";
+import { describeLine, parseLine } from "@wheelhouse/commands";
 import { ArrowUp, Paperclip } from "lucide-react";
 import { type ClipboardEvent, type KeyboardEvent, useEffect, useId, useMemo, useRef } from "react";
 import { useStore } from "zustand";
@@ -33,9 +33,8 @@ export function Composer() {
   const commands = useCatalog();
   const { catalog, settled } = commands;
   const preview = useMemo(() => describeLine(text, catalog), [text, catalog]);
-  // Looking for near names is the slow part of a parse, and the preview has done it.
-  const line = useMemo(() => (preview.type === "error" ? preview : parseLine(text, catalog)), [preview, text, catalog]);
-  const expands = ["file", "skill", "plugin"].includes(line.type);
+  const expands = preview.type === "command" && ["file", "skill", "plugin"].includes(parseLine(text, catalog).type);
+  const reachesAgent = preview.type === "message" || (preview.type === "command" && preview.runs === "orchestration");
   const setText = (text: string) => desk.draft.setState(text ? { text } : { text, dismissed: [] });
   const list = useAutocomplete({ field, text, setText, commands, isValid: preview.type !== "error" });
   const isOpen = list.suggestions.length > 0;
@@ -113,7 +112,7 @@ export function Composer() {
         />
         <div className="flex h-10 items-center gap-1.5 px-1.5">
           {maySend && <AttachButton />}
-          {maySend && becomesMessage(line) && <KeywordChips />}
+          {maySend && reachesAgent && <KeywordChips />}
           <p id={`${id}-preview`} className="flex min-w-0 flex-1 items-center gap-1.5 text-muted text-xs first:pl-1.5">
             {!isUndecided && <PreviewLine preview={preview} />}
           </p>
