@@ -71,7 +71,7 @@ test("a diff hides the space's variables, and says when it is cut", async () => 
   const sealedVariables = seal(JSON.stringify({ KEY: "hunter2-key" }));
   const { ask, write } = await startCheckout({}, async () => ({ sealedVariables }));
   write({ big: "key = hunter2-key\n".repeat(100_000) });
-  const { diff, cut } = await ask("file-diff", { path: "big", trees: (await ask("list-changes")).trees });
+  const { diff, cut } = await ask("file-diff", { path: "big" });
   expect([cut, diff.includes("hunt"), diff.endsWith("+key = [redacted]\n")]).toEqual([true, false, true]);
 });
 

@@ -17,9 +17,9 @@ import { redact } from "../tools/redact.ts";
 export const pushedFile = (checkout: Checkout): string => join(pathsOf(checkout).state, "pushed");
 
 /** The script compares `$from` with `$tree`. */
-const compare = (reader: Reader, script: string) =>
+const compare = (reader: Reader, script: string, values = {}) =>
   runInCheckout(reader, `scan; find_fork; [ -n "$from" ] || from=$fork\n${script}`, {
-    values: { from: reader.since?.tree ?? "" },
+    values: { ...values, from: reader.since?.tree ?? "" },
   });
 
 const list = `
@@ -81,13 +81,16 @@ export async function readChanges(reader: Reader, secrets: string[]): Promise<Ch
 
 // Git ends with 141 when head has had enough.
 const diff = `
-git diff-tree -r -p -M "$from" "$to" -- "$path" "$old_path" | head -c ${changeLimits.diffBytes + 1} || [ $? = 141 ]
+git diff-tree -r -p -M "$from" "$tree" -- "$path" "$old_path" | head -c ${changeLimits.diffBytes + 1} || [ $? = 141 ]
 `;
 
 export async function readDiff(request: DiffRequest, secrets: string[]) {
-  const { path, oldPath = path } = request;
-  const values = { ...request.trees, path, old_path: oldPath };
-  const { text, cut } = (await runInCheckout(request, diff, { values })).lines(changeLimits.diffBytes);
+  const { path, oldPath = path, trees } = request;
+  const file = { path, old_path: oldPath };
+  const output = trees
+    ? await runInCheckout(request, diff, { values: { ...file, from: trees.from, tree: trees.to } })
+    : await compare(request, diff, file);
+  const { text, cut } = output.lines(changeLimits.diffBytes);
   // Git repeats a line, cut short, after each @@, and part of a secret would not be recognised.
   const shown = secrets.length > 0 ? text.replace(/(^|\n)(@@ [^@\n]* @@)[^\n]*/g, "$1$2") : text;
   return { diff: redact(shown, secrets), cut };

@@ -9,6 +9,7 @@ import { branchOf, pathsOf } from "./paths.ts";
 import { reviveCheckout } from "./reclaim.ts";
 import { recordBase, recordedBase } from "./recorded-base.ts";
 import type { Base } from "./remote-branch.ts";
+import { unlessAborted } from "./unless-aborted.ts";
 
 const cloneConfig = `[core]
   repositoryformatversion = 0
@@ -42,15 +43,6 @@ async function clone(folder: string, mirror: string, base: Base, branch: string,
   }
 }
 
-/** Stops waiting, and leaves the work to others who share it. */
-function unlessAborted<T>(work: Promise<T>, signal: AbortSignal): Promise<T> {
-  return new Promise((resolve, reject) => {
-    const abort = () => reject(signal.reason);
-    signal.addEventListener("abort", abort);
-    work.then(resolve, reject).finally(() => signal.removeEventListener("abort", abort));
-  });
-}
-
 /**
  * Gives the conversation a private clone on its own branch from the fresh base. One that exists is left as it is, and
  * one that was reclaimed comes back.
@@ -64,7 +56,7 @@ export async function createCheckout(
   const { dir, home, mirror } = pathsOf(checkout);
   const branch = branchOf(conversationId);
   signal.throwIfAborted();
-  await unlessAborted(reviveCheckout(checkout), signal);
+  await reviveCheckout(checkout, signal);
   if (!existsSync(dir)) {
     const base = await unlessAborted(fetchBase(space), signal);
     await buildFolder(space.id, dir, async (draft) => {

@@ -8,6 +8,7 @@ import { recordLoss } from "./loss.ts";
 import { type Checkout, pathsOf } from "./paths.ts";
 import { removeTree } from "./remove-files.ts";
 import { runScript } from "./scripts/run-script.ts";
+import { unlessAborted } from "./unless-aborted.ts";
 
 /** For an ignored file or folder, and for all of them together. */
 const keptKilobytes = { each: 5000, all: 50_000 };
@@ -107,11 +108,11 @@ async function unpackArchive(checkout: Checkout): Promise<void> {
 const revivals = new Map<string, Promise<void>>();
 
 /** Brings a reclaimed checkout's files back, and leaves any other alone. */
-export async function reviveCheckout(checkout: Checkout): Promise<void> {
+export async function reviveCheckout(checkout: Checkout, signal?: AbortSignal): Promise<void> {
   if (!isReclaimed(checkout)) return;
   const id = checkout.conversationId;
   const revival =
     revivals.get(id) ?? exclusively(checkout, () => unpackArchive(checkout)).finally(() => revivals.delete(id));
   revivals.set(id, revival);
-  await revival;
+  await (signal ? unlessAborted(revival, signal) : revival);
 }

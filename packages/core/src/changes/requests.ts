@@ -36,7 +36,8 @@ export const listChanges = defineHostRequest<Reader, Changes>("list-changes", re
 
 /** A file of one list of changes, whatever has been written since. */
 export const listedFile = changedFile.extend({ trees });
-const diffRequest = checkout.extend(listedFile.shape);
+/** Without `trees` the files are read again. */
+const diffRequest = reader.extend(listedFile.shape).partial({ trees: true });
 export type DiffRequest = z.infer<typeof diffRequest>;
 
 /** A unified diff. `cut` says that it ends early, at `changeLimits.diffBytes`. */
