@@ -1,0 +1,87 @@
+import { expect } from "@playwright/test";
+import { expectAccessible, test } from "./support/conversation.ts";
+import { addPerson } from "./support/people.ts";
+
+const chipOf = ({ page }) => page.getByRole("button", { name: /^Context of / });
+const tabsOf = ({ page }) => page.getByRole("navigation", { name: "Tabs" }).getByRole("button", { name: /^Context/ });
+
+async function turn({ say, transcript, running }, text) {
+  await say(text);
+  await expect(transcript.getByRole("article").last()).toContainText("Noted.");
+  await expect(running).toBeHidden();
+}
+
+test("the chip and /context open one tab for each agent, which shows the window word for word", async ({
+  open,
+  team,
+}) => {
+  const { spaceId, owner } = team;
+  const agents = [];
+  for (const name of ["qa2", "qa"]) agents.push(await owner.api.agent.save.mutate({ spaceId, name }));
+  const member = await open();
+  const { page, say, composer, button } = member;
+  await turn(member, "@qa2 is <b>this</b> right?");
+  await expect(chipOf(member)).toHaveAccessibleName(/^Context of qa2: ~\d+%$/);
+
+  await chipOf(member).click();
+  await say("/context");
+  await expect(tabsOf(member)).toHaveText(["Context · qa2"]);
+  await button("History").click();
+  const history = page.getByRole("list", { name: "History" });
+  await history.getByRole("button", { name: /is <b>this<\/b> right/ }).click();
+  await expect(history.locator("pre")).toHaveText("[Member]: @qa2 is <b>this</b> right?");
+  await expectAccessible(page);
+
+  await say("/context qa");
+  await expect(tabsOf(member)).toHaveText(["Context · qa2", "Context · qa"]);
+  await say("/context @qa2");
+  await expect(button("Context · qa2")).toHaveAttribute("aria-current", "page");
+  await say("/context tester");
+  await expect(page.getByRole("alert").filter({ hasText: "no agent @tester in" })).toContainText("@qa2, @qa");
+  await expect(composer).toHaveValue("/context tester");
+  for (const agent of agents) await owner.api.agent.delete.mutate({ spaceId, ...agent });
+});
+
+test("P32 everyone's meter follows a shake, a compaction and its Undo, and a viewer only looks", async ({
+  open,
+  team,
+  model,
+}) => {
+  const member = await open();
+  const viewer = await open(await addPerson(team.stack, "viewer"));
+  const { say, transcript, button } = member;
+  const percent = async (person) => Number((await chipOf(person).textContent()).match(/\d+/)[0]);
+  void model.next().then((answer) => answer.call("bash", { command: "seq 6000" }));
+  await turn(member, "Use tabs");
+  await transcript
+    .getByRole("article")
+    .filter({ hasText: "Use tabs" })
+    .getByRole("button", { name: "Pin" })
+    .press("Enter");
+  await expect(viewer.transcript.getByRole("img", { name: "Pinned" })).toBeVisible();
+  await turn(member, `Mind this: ${"the cart adds where it should multiply. ".repeat(400)}`);
+  for (const text of ["Three", "Four", "Five"]) await turn(member, text);
+
+  const full = await percent(viewer);
+  await say("/shake");
+  await expect(viewer.transcript).toContainText(/Member shook out old tool results · ~[\d,]+ tokens freed/);
+  await expect.poll(() => percent(viewer)).toBeLessThan(full);
+  const shaken = await percent(viewer);
+
+  await chipOf(viewer).click();
+  void model.next().then((answer) => answer.end("The **cart** is wrong."));
+  await say("/compact");
+  await expect(transcript).toContainText(/Member compacted the history · ~[\d,]+ → ~[\d,]+ tokens/);
+  await expect.poll(() => percent(viewer)).toBeLessThan(shaken);
+  await expect(viewer.page.getByRole("heading", { name: /tokens/ })).toContainText(`· ${await percent(viewer)}%`);
+  await button("Summary").press("Enter");
+  await expect(transcript).toContainText("The cart is wrong.");
+  await expectAccessible(member.page);
+
+  await viewer.button("Chat").click();
+  await expect(viewer.button("Summary")).toBeVisible();
+  await expect(viewer.button("Undo")).toHaveCount(0);
+  await transcript.getByTitle("Undo this compaction").press("Enter");
+  await expect(viewer.transcript).toContainText("Member undid a compaction.");
+  await expect.poll(() => percent(viewer)).toBe(shaken);
+});
