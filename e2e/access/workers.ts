@@ -5,11 +5,8 @@ const worker = withMore(conversation, { workerId: "none" });
 
 export const procedures = {
   "worker.tiers": ["viewer", space],
-  "worker.setTier": ["admin", withMore(space, { tier: "fast", model: null })],
+  "worker.setTiers": ["admin", withMore(space, { fast: null, good: null })],
   "worker.costs": ["viewer", conversation],
   "worker.send": ["member", withMore(worker, { text: "Hello" }), 404],
   "worker.stop": ["member", worker, 404],
-  "worker.changes": ["viewer", worker, 404],
-  "worker.diff": ["viewer", withMore(worker, { path: "a.txt" }), 404],
-  "worker.patch": ["member", worker, 404],
 };

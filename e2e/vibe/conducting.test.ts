@@ -24,7 +24,7 @@ const toolsOf = ({ tools }) => tools.map(({ name }) => name);
 
 test("/vibe hands the editing to workers, each with its tier's model and the set-up command's results", async () => {
   const c = await open({ ".gitignore": "built\n" }, { setupCommand: "echo once >> built" });
-  await owner.api.worker.setTier.mutate({ spaceId: c.spaceId, tier: "fast", model: "anthropic/claude-haiku-4-5" });
+  await owner.api.worker.setTiers.mutate({ spaceId: c.spaceId, fast: "anthropic/claude-haiku-4-5", good: null });
   mock.respond(
     cast({
       conductor: [
@@ -47,9 +47,7 @@ test("/vibe hands the editing to workers, each with its tier's model and the set
 
   const a = await c.ids("a");
   expect((await owner.api.worker.costs.query(a))[a.workerId]).toBeGreaterThan(0);
-  expect((await owner.api.worker.diff.query({ ...a, path: "a.txt" })).diff).toContain("+once");
   await expect.poll(async () => (await c.worker("a")).size).toEqual({ files: 1, added: 1, removed: 0 });
-  await expect(owner.api.worker.patch.mutate(a)).rejects.toThrow("no unmerged work");
   expect(await owner.api.conversation.list.query({ spaceId: c.spaceId })).toHaveLength(1);
 
   const own = { conversationId: a.workerId };

@@ -41,8 +41,9 @@ test("P25: leaving the mode ends every worker and its processes, calls no model,
 
   const a = await c.ids("a");
   await expect(owner.api.worker.send.mutate({ ...a, text: "Go on" })).rejects.toThrow("Turn on /vibe");
-  const { path } = await owner.api.worker.patch.mutate(a);
-  const patch = await (await fetch(stack.url + path, { headers: { cookie: owner.cookie } })).text();
+  const { since } = await c.worker("a");
+  const { url } = await owner.api.checkout.patch.mutate({ conversationId: a.workerId, since });
+  const patch = await (await fetch(stack.url + url, { headers: { cookie: owner.cookie } })).text();
   await execa("git", ["apply"], { cwd: c.checkout, input: patch });
   expect(textAt(c.checkout, "log")).toBe(textAt(await c.cloneOf("a"), "log"));
 });

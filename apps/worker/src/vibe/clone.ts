@@ -3,7 +3,6 @@ import { readConversation } from "@wheelhouse/core/conversation/store";
 import { logFailure } from "@wheelhouse/core/log";
 import { Refusal } from "@wheelhouse/core/refusal";
 import { type Assignment, workerIn } from "@wheelhouse/core/vibe/worker";
-import { reviveCheckout } from "../checkout/reclaim.ts";
 import { cloneForWorker, syncWorker } from "../checkout/worker-clone.ts";
 import type { Lease } from "../leases/lease.ts";
 import { checkoutOf } from "../runs/files-before.ts";
@@ -18,7 +17,6 @@ export async function prepareWorkerClone(lease: Lease, { parentId }: Assignment)
   const { since, conflicts } = await untilStopped(lease, undefined, async (signal) => {
     const worker = workerIn((await readConversation(parentId)).state, id);
     if (worker?.status !== "working") throw new Refusal("It was stopped before its copy was ready.");
-    for (const checkout of [parent, checkoutOf(lease)]) await reviveCheckout(checkout, signal);
     if (worker.since) return syncWorker(parent, id, worker.since);
     return { since: await cloneForWorker(parent, id, signal), conflicts: [] };
   });

@@ -43,17 +43,14 @@ export async function archiveConversation(id: string, archived: boolean, by: Nam
   await listChanged(spaceId);
 }
 
-async function removeCheckouts({ id: spaceId, host }: Space, conversationIds: string[]): Promise<void> {
-  await haltWork.ask(host, { conversationIds });
-  for (const conversationId of conversationIds) await removeFiles.ask(host, { spaceId, conversationId });
-}
-
 export async function deleteConversation(space: Space, id: string, by: Named): Promise<void> {
   assertNotWorker((await readConversation(id)).state);
   await stopRun(id, by);
   const workers = await db.conversation.findMany({ where: { parentId: id }, select: { id: true } });
   await db.conversation.delete({ where: { id } });
   await listChanged(space.id);
-  // The workers' go first, since part of each lies in their conductor's store.
-  removeCheckouts(space, [...workers.map((worker) => worker.id), id]).catch(logFailure("Could not remove a checkout"));
+  haltWork
+    .ask(space.host, { conversationIds: [id, ...workers.map((worker) => worker.id)] })
+    .finally(() => removeFiles.ask(space.host, { spaceId: space.id, conversationId: id }))
+    .catch(logFailure("Could not remove a checkout"));
 }

@@ -1,3 +1,41 @@
+import { useQuery } from "@tanstack/react-query";
+import { type Tier, tiers } from "@wheelhouse/core/vibe/worker";
+import { Form } from "../../ui/form.tsx";
+import { Section } from "../../ui/rows.tsx";
+import { Loaded } from "../../ui/states.tsx";
+import { useTRPC, useTRPCClient } from "../api/client.tsx";
+import { ModelField } from "../settings/model-field.tsx";
 import type { SpaceProps } from "../spaces/settings/space.ts";
 
-export const WorkerSettings = (_props: SpaceProps) => null;
+const wording: Record<Tier, { label: string; hint: string }> = {
+  fast: { label: "Fast tier", hint: "For routine work, such as renames and simple tests." },
+  good: { label: "Good tier", hint: "For hard work, and wherever the conductor names no tier." },
+};
+
+export function WorkerSettings({ space: { id: spaceId } }: SpaceProps) {
+  const client = useTRPCClient();
+  const query = useQuery(useTRPC().worker.tiers.queryOptions({ spaceId }));
+  return (
+    <Section
+      title="Workers"
+      about="With /vibe or the orchestrate keyword, an agent hands work to background workers and picks a tier for each."
+    >
+      <Loaded query={query}>
+        {(models) => (
+          <Form
+            submit="Save"
+            done="Saved. It holds for the workers that start from now on."
+            action={({ all }) => {
+              const [fast, good] = all("model");
+              return client.worker.setTiers.mutate({ spaceId, fast: fast || null, good: good || null });
+            }}
+          >
+            {tiers.map((tier) => (
+              <ModelField key={tier} value={models[tier]} inherited="The conductor's model" {...wording[tier]} />
+            ))}
+          </Form>
+        )}
+      </Loaded>
+    </Section>
+  );
+}

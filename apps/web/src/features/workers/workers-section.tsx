@@ -1,1 +1,99 @@
-export const WorkersSection = () => null;
+import { type DiffSize, isBusy, sizeOf, type Worker } from "@wheelhouse/core/vibe/worker";
+import type { ReactNode } from "react";
+import { Badge } from "../../ui/badge.tsx";
+import { useHasRole } from "../api/me.ts";
+import { useChanges } from "../changes/use-changes.ts";
+import { useDetails, useRefetchOn } from "../conversation/details.ts";
+import { LiveConversation, useLive } from "../conversation/live.tsx";
+import { SidebarSection, showSidebar } from "../conversation/sidebar.tsx";
+import { openTab } from "../conversation/tabs.ts";
+import { LineCounts } from "../transcript/diff.tsx";
+import { awaitsApproval, currentStep } from "./current-step.ts";
+import { Cost, PatchButton, Status, StopButton, useCostsQuery, useCostUpdates, type WorkerProps } from "./parts.tsx";
+
+const none: Worker[] = [];
+
+export function WorkersSection() {
+  const workers = useLive(({ state }) => state?.workers ?? none);
+  const isConducting = useLive(({ state }) => state?.mode === "vibe");
+  const mayStart = useHasRole("member");
+  // A stopped worker's last call is paid for just before its size is known.
+  useRefetchOn(JSON.stringify(workers.map(({ status, size }) => [status, size])), useCostsQuery().queryKey);
+  const busy = workers.filter(isBusy).length;
+  const how = isConducting
+    ? "Give the agent a task, and it starts them."
+    : "Type /vibe to have the agent split a task among workers.";
+  return (
+    <SidebarSection title="Workers" aside={busy > 0 && <span className="text-muted text-xs">{busy} working</span>}>
+      {workers.length === 0 ? (
+        <p className="text-muted text-xs">No workers yet. {mayStart && how}</p>
+      ) : (
+        <ul className="-mx-1.5">
+          {workers.map((worker) => (
+            <Row key={worker.id} worker={worker} />
+          ))}
+        </ul>
+      )}
+    </SidebarSection>
+  );
+}
+
+function Row({ worker }: WorkerProps) {
+  const { id: conversationId, space } = useDetails();
+  function open() {
+    openTab(space.id, { kind: "worker", of: worker.id, label: `Worker · ${worker.name}`, conversationId });
+    // On a narrow screen the sidebar covers the tab.
+    if (!matchMedia("(min-width: 64rem)").matches) showSidebar(false);
+  }
+  return (
+    <li aria-label={worker.name} className="relative rounded-md px-1.5 py-1 hover:bg-hover/50">
+      <div className="flex h-7 items-center gap-1.5">
+        <button type="button" onClick={open} className="truncate font-medium after:absolute after:inset-0">
+          {worker.name}
+        </button>
+        <Status worker={worker} />
+        <span className="relative ml-auto flex">
+          <StopButton worker={worker} />
+          <PatchButton worker={worker} />
+        </span>
+      </div>
+      {worker.status === "working" ? (
+        <LiveConversation conversationId={worker.id}>
+          <Progress worker={worker} />
+        </LiveConversation>
+      ) : (
+        <Facts worker={worker} size={worker.size} step={worker.task} />
+      )}
+    </li>
+  );
+}
+
+function Progress({ worker }: WorkerProps) {
+  const step = useLive(currentStep);
+  const asks = useLive(awaitsApproval);
+  const { data } = useChanges(worker.since);
+  useCostUpdates();
+  return (
+    <Facts worker={worker} size={worker.since && data && sizeOf(data)} step={step}>
+      {asks && <Badge tone="warning">Needs approval</Badge>}
+    </Facts>
+  );
+}
+
+function Facts({ worker, size, step, children }: WorkerProps & { size?: DiffSize; step: string; children?: ReactNode }) {
+  return (
+    <div className="text-muted text-xs leading-5">
+      <p className="truncate">{step}</p>
+      <p className="flex items-center gap-2.5">
+        <span>{worker.tier}</span>
+        <Cost worker={worker} />
+        {size && size.files > 0 && (
+          <span>
+            {size.files} {size.files === 1 ? "file" : "files"} <LineCounts added={size.added} removed={size.removed} />
+          </span>
+        )}
+        {children}
+      </p>
+    </div>
+  );
+}

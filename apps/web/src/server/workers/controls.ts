@@ -6,7 +6,7 @@ import { stopWorkers } from "@wheelhouse/core/vibe/stop";
 import { addToReport, type Worker, workerIn } from "@wheelhouse/core/vibe/worker";
 import { type InConversation, named } from "../access.ts";
 
-export function findWorker(state: ConversationState, id: string): Worker {
+function findWorker(state: ConversationState, id: string): Worker {
   const worker = workerIn(state, id);
   if (!worker) throw new Refusal("This conversation has no such worker.", "NOT_FOUND");
   return worker;

@@ -3,11 +3,9 @@ import type { Tier } from "@wheelhouse/core/vibe/worker";
 import { db } from "@wheelhouse/db";
 import { fullModelName } from "../spaces/settings.ts";
 
-export async function setTier(spaceId: string, tier: Tier, name: string | null): Promise<void> {
-  const model = await fullModelName(name);
-  await db.space.update({
-    where: { id: spaceId },
-    data: tier === "fast" ? { fastModel: model } : { goodModel: model },
-  });
+/** Null leaves a tier to the conductor's model. */
+export async function setTiers(spaceId: string, { fast, good }: Record<Tier, string | null>): Promise<void> {
+  const data = { fastModel: await fullModelName(fast), goodModel: await fullModelName(good) };
+  await db.space.update({ where: { id: spaceId }, data });
   await announce({ topic: "space", spaceId });
 }

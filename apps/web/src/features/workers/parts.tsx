@@ -1,0 +1,69 @@
+import { useQuery } from "@tanstack/react-query";
+import { formatMoney } from "@wheelhouse/core/budget/money";
+import { isBusy, type Worker } from "@wheelhouse/core/vibe/worker";
+import { Download, Square } from "lucide-react";
+import type { ComponentProps } from "react";
+import { attempt } from "../../ui/action.tsx";
+import { Badge } from "../../ui/badge.tsx";
+import { IconButton } from "../../ui/button.tsx";
+import { useTRPC, useTRPCClient } from "../api/client.tsx";
+import { useHasRole } from "../api/me.ts";
+import { useDetails, useRefetchOn } from "../conversation/details.ts";
+import { useLive } from "../conversation/live.tsx";
+
+export type WorkerProps = { worker: Worker };
+
+const looks: Record<Worker["status"], [string, ComponentProps<typeof Badge>["tone"]]> = {
+  working: ["Working", "accent"],
+  finished: ["Merging", "accent"],
+  merged: ["Merged", "success"],
+  conflict: ["Conflict", "warning"],
+  failed: ["Failed", "danger"],
+  stopped: ["Stopped", "neutral"],
+};
+
+export function Status({ worker }: WorkerProps) {
+  const [label, tone] = looks[worker.status];
+  return <Badge tone={tone}>{label}</Badge>;
+}
+
+/** What each worker has cost so far, by its id. */
+export const useCostsQuery = () => useTRPC().worker.costs.queryOptions({ conversationId: useDetails().id });
+
+/** Inside a worker's `<LiveConversation>`, it keeps the costs current: a call is paid for as its reply is stored. */
+export function useCostUpdates(): void {
+  const paid = useLive(({ entries }) => entries.findLast(({ body }) => ["reply", "end"].includes(body.type))?.seq);
+  useRefetchOn(String(paid), useCostsQuery().queryKey);
+}
+
+export function Cost({ worker }: WorkerProps) {
+  const cost = useQuery(useCostsQuery()).data?.[worker.id];
+  return cost !== undefined && <span className="tabular-nums">{formatMoney(cost)}</span>;
+}
+
+export function StopButton({ worker }: WorkerProps) {
+  const client = useTRPCClient();
+  const { id: conversationId } = useDetails();
+  if (!useHasRole("member") || !isBusy(worker)) return null;
+  const stop = () => attempt(client.worker.stop.mutate({ conversationId, workerId: worker.id }));
+  return (
+    <IconButton label={`Stop ${worker.name}`} onClick={stop}>
+      <Square className="size-2.5 fill-current" />
+    </IconButton>
+  );
+}
+
+export function PatchButton({ worker }: WorkerProps) {
+  const client = useTRPCClient();
+  const { id, name, status, since, size } = worker;
+  if (isBusy(worker) || status === "merged" || !since || size?.files === 0) return null;
+  async function download() {
+    const { url } = await client.checkout.patch.mutate({ conversationId: id, since });
+    Object.assign(document.createElement("a"), { href: url, download: "" }).click();
+  }
+  return (
+    <IconButton label={`Download the unmerged work of ${name} as a patch`} onClick={() => attempt(download())}>
+      <Download className="size-3.5" />
+    </IconButton>
+  );
+}
