@@ -1,24 +1,24 @@
+import { EventEmitter, once } from "node:events";
 import { readFile } from "node:fs/promises";
-import { expect } from "@playwright/test";
+import { test as base, expect } from "@playwright/test";
 import { startGitServer } from "@wheelhouse/testing/git-server";
 import { startMockModel } from "@wheelhouse/testing/mock-model";
 import { git, makeRepository } from "@wheelhouse/testing/repository";
 import { startStack } from "@wheelhouse/testing/stack";
-import { test as base } from "@playwright/test";
 import { expectAccessible, partsOf } from "./support/conversation.ts";
 import { addPerson, browserOf, ownerOf } from "./support/people.ts";
 import { after, call, cast, done, spawn, together, wait, write } from "./vibe/support.ts";
 
 function gate() {
-  let open = () => {};
-  const hold = new Promise((resolve) => {
-    open = () => resolve(undefined);
-  });
-  return { hold, open };
+  const cue = new EventEmitter();
+  return { hold: once(cue, "open"), open: () => cue.emit("open") };
 }
 
 const shell = (command) => call("bash", { command });
-const shot = async (page, name) => { await page.waitForTimeout(500); await page.screenshot({ path: `/tmp/vibe-shots/${name}.png` }); };
+const shot = async (page, name) => {
+  await page.waitForTimeout(500);
+  await page.screenshot({ path: `/tmp/vibe-shots/${name}.png` });
+};
 
 const test = base.extend({
   /** Starts a Wheelhouse whose space is on a git server, and opens its conversation as a new person. */
@@ -50,7 +50,9 @@ const test = base.extend({
   },
 });
 
-test("a conductor's three workers touch one file, the conflict is resolved, and the branch is pushed", async ({ start }) => {
+test("a conductor's three workers touch one file, the conflict is resolved, and the branch is pushed", async ({
+  start,
+}) => {
   const { mock, bare, open, conversationId } = await start();
   const [coffee, cake, resolve] = [gate(), gate(), gate()];
   mock.respond(
@@ -94,7 +96,11 @@ test("a conductor's three workers touch one file, the conflict is resolved, and 
   await viewer.page.emulateMedia({ colorScheme: "dark" });
   await expectAccessible(viewer.page);
   await shot(viewer.page, "dark");
-  await member.page.setViewportSize({ width: 390, height: 780 }); await shot(member.page, "phone1"); await member.button("cake").click(); await shot(member.page, "phone2"); await member.page.setViewportSize({ width: 1280, height: 720 }); // shot
+  await member.page.setViewportSize({ width: 390, height: 780 });
+  await shot(member.page, "phone1");
+  await member.button("cake").click();
+  await shot(member.page, "phone2");
+  await member.page.setViewportSize({ width: 1280, height: 720 }); // shot
 
   resolve.open();
   await member.button("Chat").click();
@@ -104,10 +110,16 @@ test("a conductor's three workers touch one file, the conflict is resolved, and 
   await member.button("Commit and push").click();
   await expect(member.page.getByText("1 commit ahead of main, pushed")).toBeVisible();
   const pushed = (path) => git(bare, "show", `wheelhouse/${conversationId}:${path}`);
-  expect(await Promise.all(["menu.txt", "prices.txt", "hours.txt"].map(pushed))).toEqual(["tea\ncake\ncoffee", "tea 2", "9-5"]);
+  expect(await Promise.all(["menu.txt", "prices.txt", "hours.txt"].map(pushed))).toEqual([
+    "tea\ncake\ncoffee",
+    "tea 2",
+    "9-5",
+  ]);
 });
 
-test("the owner sets a tier, approves a worker's command, stops it, and gets its patch after the mode", async ({ start }) => {
+test("the owner sets a tier, approves a worker's command, stops it, and gets its patch after the mode", async ({
+  start,
+}) => {
   const { mock, open, spaceId } = await start({ WHEELHOUSE_SANDBOX: "off" });
   mock.respond(
     cast({

@@ -7,7 +7,13 @@ const { mock, stack, owner, newSpace } = await startRig({ wire: "chat" });
 /** In dollars for a million tokens. A call of `dear` costs up to $0.30. */
 const prices = { cheap: { input: 1, output: 2, cacheRead: 0.1 }, dear: { input: 0.01, output: 30, cacheRead: 0.001 } };
 const models = Object.entries(prices).map(([id, price]) => ({ id, price, window: 200_000, maxOutput: 9_990 }));
-await owner.api.model.saveProvider.mutate({ id: "mock", kind: "compatible", baseUrl: `${mock.url}/v1`, key: mock.key, models });
+await owner.api.model.saveProvider.mutate({
+  id: "mock",
+  kind: "compatible",
+  baseUrl: `${mock.url}/v1`,
+  key: mock.key,
+  models,
+});
 
 async function open() {
   const c = withCrew(stack, await newSpace());
@@ -30,7 +36,10 @@ test("P24: of eight workers that each want $0.30 under a goal's $1, three start,
   const work = [{ text: "All done.", hold, usage: { output: 9_990 } }];
   mock.respond(
     cast({
-      conductor: [together(...names.map((name) => spawn(name)), call("goal_done", { summary: "Sure." }), wait), waitForAll],
+      conductor: [
+        together(...names.map((name) => spawn(name)), call("goal_done", { summary: "Sure." }), wait),
+        waitForAll,
+      ],
       ...Object.fromEntries(names.map((name) => [name, work])),
     }),
   );
@@ -44,6 +53,8 @@ test("P24: of eight workers that each want $0.30 under a goal's $1, three start,
 
   expect([mock.requests.filter(workerOf).length, await count("merged")]).toEqual([3, 3]);
   expect(servedCost()).toBeLessThan(1e6);
-  expect((await c.state()).goals).toMatchObject([{ standing: { status: "paused", reason: "cost-cap" }, claimed: false }]);
+  expect((await c.state()).goals).toMatchObject([
+    { standing: { status: "paused", reason: "cost-cap" }, claimed: false },
+  ]);
   expect(await c.all("receipt")).toEqual([]);
 });

@@ -80,7 +80,12 @@ function Progress({ worker }: WorkerProps) {
   );
 }
 
-function Facts({ worker, size, step, children }: WorkerProps & { size?: DiffSize; step: string; children?: ReactNode }) {
+function Facts({
+  worker,
+  size,
+  step,
+  children,
+}: WorkerProps & { size?: DiffSize; step: string; children?: ReactNode }) {
   return (
     <div className="text-muted text-xs leading-5">
       <p className="truncate">{step}</p>
