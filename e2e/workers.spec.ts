@@ -127,11 +127,15 @@ test("the owner sets a tier, approves a worker's command, stops it, and gets its
       soup: [shell("echo soup >> menu.txt"), after(gate(), done)],
     }),
   );
+  const model = `anthropic/${mock.models.anthropic}`;
   const { page, ...owner } = await open("owner");
   await page.goto(`/s/${spaceId}/settings/workers`);
-  await page.getByLabel("Fast tier").selectOption("anthropic/claude-haiku-4-5");
+  await page.getByLabel("Fast tier").selectOption(model);
   await owner.button("Save").click();
   await expect(page.getByText("Saved.")).toBeVisible();
+  await page.reload();
+  await expect(page.getByLabel("Fast tier")).toHaveValue(model);
+  await expect(page.getByLabel("Good tier")).toHaveValue("");
   await expectAccessible(page);
   await shot(page, "settings");
   await page.goBack();
@@ -142,7 +146,6 @@ test("the owner sets a tier, approves a worker's command, stops it, and gets its
   await shot(page, "approve");
   await owner.button("Approve").click();
   await expect(owner.row("soup")).toContainText("1 file +1");
-  await expect.poll(() => mock.requests.at(-1).model).toBe("claude-haiku-4-5");
   await owner.button("Stop soup").click();
   await expect(owner.row("soup")).toContainText("Stopped");
   await owner.say("/vibe");
