@@ -15,10 +15,6 @@ function gate() {
 }
 
 const shell = (command) => call("bash", { command });
-const shot = async (page, name) => {
-  await page.waitForTimeout(500);
-  await page.screenshot({ path: `/tmp/vibe-shots/${name}.png` });
-};
 
 const test = base.extend({
   /** Starts a Wheelhouse whose space is on a git server, and opens its conversation as a new person. */
@@ -77,14 +73,12 @@ test("a conductor's three workers touch one file, the conflict is resolved, and 
   await viewer.button("coffee").click();
   await expect(viewer.tab("coffee").getByRole("log")).toContainText("echo coffee >> menu.txt");
   await expect(viewer.tab("coffee").getByRole("textbox")).toHaveCount(0);
-  await shot(member.page, "chat");
 
   await member.button("coffee").click();
   await member.page.getByRole("textbox", { name: "Message coffee" }).fill("Add the hours too");
   await member.page.keyboard.press("Enter");
   await expect(viewer.tab("coffee").getByRole("log")).toContainText("Add the hours too");
   await expectAccessible(member.page);
-  await shot(member.page, "tab");
   coffee.open();
   await expect(member.row("coffee")).toContainText(/Merged.*2 files/);
   await expect.poll(() => mock.requests.at(-1).messages.at(-1).text).toContain("coffee finished");
@@ -95,12 +89,6 @@ test("a conductor's three workers touch one file, the conflict is resolved, and 
   await expect(viewer.tab("cake")).toContainText(/menu\.txt.*\+cake/);
   await viewer.page.emulateMedia({ colorScheme: "dark" });
   await expectAccessible(viewer.page);
-  await shot(viewer.page, "dark");
-  await member.page.setViewportSize({ width: 390, height: 780 });
-  await shot(member.page, "phone1");
-  await member.button("cake").click();
-  await shot(member.page, "phone2");
-  await member.page.setViewportSize({ width: 1280, height: 720 }); // shot
 
   resolve.open();
   await member.button("Chat").click();
@@ -137,13 +125,11 @@ test("the owner sets a tier, approves a worker's command, stops it, and gets its
   await expect(page.getByLabel("Fast tier")).toHaveValue(model);
   await expect(page.getByLabel("Good tier")).toHaveValue("");
   await expectAccessible(page);
-  await shot(page, "settings");
   await page.goBack();
 
   await owner.say("/vibe Add soup");
   await expect(owner.row("soup")).toContainText(/Run echo soup >> menu\.txt.*Needs approval/);
   await owner.button("soup").click();
-  await shot(page, "approve");
   await owner.button("Approve").click();
   await expect(owner.row("soup")).toContainText("1 file +1");
   await owner.button("Stop soup").click();

@@ -48,6 +48,18 @@ test("P25: leaving the mode ends every worker and its processes, calls no model,
   expect(textAt(c.checkout, "log")).toBe(textAt(await c.cloneOf("a"), "log"));
 });
 
+test("plan mode stops the workers, and work that had finished is not merged", async () => {
+  const c = await open();
+  const thinking = gate();
+  mock.respond(cast({ conductor: [spawn("a"), after(thinking, wait), done], a: [write("a.txt", "a"), done] }));
+  await c.submit("/vibe Go");
+  await expect.poll(c.statuses).toEqual({ a: "finished" });
+  await c.submit("/plan");
+  thinking.open();
+  await expect.poll(c.active).toBe(0);
+  expect([await c.statuses(), textAt(c.checkout, "a.txt")]).toEqual([{ a: "stopped" }, null]);
+});
+
 test("archiving stops the workers, and deleting removes their folders", async () => {
   const c = await looping();
   const { conversationId } = c;

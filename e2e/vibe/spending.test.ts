@@ -1,3 +1,4 @@
+import { formatMoney } from "@wheelhouse/core/budget/money";
 import { expect, test } from "vitest";
 import { gate, startRig } from "../support/rig.ts";
 import { call, cast, done, spawn, together, wait, waitForAll, withCrew, workerOf } from "./support.ts";
@@ -32,14 +33,13 @@ const servedCost = () =>
 test("P24: of eight workers that each want $0.30 under a goal's $1, three start, and the goal stops at its cap", async () => {
   const c = await open();
   const names = [..."abcdefgh"];
+  const spawns = names.map((name) => spawn(name));
+  const claim = call("goal_done");
   const { hold, open: finish } = gate();
   const work = [{ text: "All done.", hold, usage: { output: 9_990 } }];
   mock.respond(
     cast({
-      conductor: [
-        together(...names.map((name) => spawn(name)), call("goal_done", { summary: "Sure." }), wait),
-        waitForAll,
-      ],
+      conductor: [together(...spawns, claim, wait), waitForAll],
       ...Object.fromEntries(names.map((name) => [name, work])),
     }),
   );
@@ -57,4 +57,30 @@ test("P24: of eight workers that each want $0.30 under a goal's $1, three start,
     { standing: { status: "paused", reason: "cost-cap" }, claimed: false },
   ]);
   expect(await c.all("receipt")).toEqual([]);
+});
+
+test("P31: /usage and the budget add up a cached turn, two workers, a /compact and a /btw, each call once", async () => {
+  const c = await open();
+  const usage = { input: 20_000, cacheRead: 10_000, output: 5000 };
+  const paid = (answer) => ({ ...answer, usage });
+  const crew = cast({
+    conductor: [paid(together(spawn("a"), spawn("b", "fast"))), (request) => paid(waitForAll(request))],
+    a: [paid(done)],
+    b: [paid(done)],
+  });
+  mock.respond(crew);
+  await c.say("/vibe Go");
+  mock.respond(() => paid({ text: "Noted." }));
+  for (const line of ["One", "Two", "Three"]) await c.say(line);
+  const before = mock.served.length;
+  for (const line of ["/compact", "/btw What was done?"]) await c.say(line);
+  expect([mock.served.length - before, (await c.all("compaction")).length]).toEqual([2, 1]);
+
+  const total = Math.round(servedCost());
+  expect((await c.submit("/usage")).markdown).toContain(
+    `**${formatMoney(total)}** in ${mock.served.length} model calls`,
+  );
+  expect(await owner.api.space.get.query({ spaceId: c.spaceId })).toMatchObject({ spentThisMonth: total });
+  const costs = await owner.api.worker.costs.query({ conversationId: c.conversationId });
+  expect([costs[(await c.worker("a")).id], costs[(await c.worker("b")).id]]).toEqual([150_110, 21_000]);
 });

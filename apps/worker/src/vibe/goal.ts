@@ -1,6 +1,6 @@
-import type { Entry, RunEnd } from "@wheelhouse/core/conversation/entry";
+import type { RunEnd } from "@wheelhouse/core/conversation/entry";
 import type { Draft } from "@wheelhouse/core/conversation/store";
-import { stepLimit } from "@wheelhouse/core/goals/limits";
+import { goalCap } from "@wheelhouse/core/goals/goal";
 import { pauseGoal } from "@wheelhouse/core/goals/transitions";
 import type { Worker } from "@wheelhouse/core/vibe/worker";
 
@@ -12,16 +12,12 @@ export function withdrawClaim(conductor: Draft, worker: Worker): void {
   if (goal) goal.claimed = false;
 }
 
-const tokensOf = ({ body }: Entry) => (body.type === "reply" && body.usage ? body.usage.input + body.usage.output : 0);
-
-/** What a worker's run means for the goal that it works for: a limit that it met is the goal's. */
-export async function chargeGoal(conductor: Draft, worker: Worker, run: Entry[], end: RunEnd): Promise<void> {
+/** What the end of a worker's run means for the goal that it works for: a cap that it met pauses the goal. */
+export async function tellGoal(conductor: Draft, worker: Worker, { outcome, cause, reason = "" }: RunEnd) {
+  if (outcome !== "done") withdrawClaim(conductor, worker);
   const goal = goalOf(conductor, worker);
-  if (!goal) return;
-  for (const entry of run) goal.tokens += tokensOf(entry);
-  if (end.outcome !== "done") withdrawClaim(conductor, worker);
-  if (goal.standing.status !== "active") return;
-  const limit = end.cause === "limit" ? stepLimit(goal, Date.now()) : undefined;
-  if (limit) await pauseGoal(conductor, goal, limit);
-  else if (end.cause === "cap") await pauseGoal(conductor, goal, { reason: "cost-cap", detail: end.reason ?? "" });
+  if (cause !== "cap" || goal?.standing.status !== "active") return;
+  // The space's cap and the person's are raised elsewhere.
+  const atOwnCap = reason.includes(goalCap(goal).label);
+  await pauseGoal(conductor, goal, { reason: atOwnCap ? "cost-cap" : "failure", detail: reason });
 }

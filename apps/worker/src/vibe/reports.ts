@@ -21,7 +21,7 @@ import {
 import { readChanges } from "../changes/read-changes.ts";
 import type { Lease } from "../leases/lease.ts";
 import { checkoutOf } from "../runs/files-before.ts";
-import { chargeGoal } from "./goal.ts";
+import { tellGoal } from "./goal.ts";
 import { followSwitch } from "./handed-work.ts";
 import { recordInConductor } from "./record.ts";
 
@@ -43,7 +43,7 @@ async function recordEnd(conductor: Draft, worker: Worker, run: Entry[]): Promis
   if (end.outcome === "stopped") worker.quiet = true;
   const words = end.outcome === "done" ? lastWords(run) : `${end.reason} Its work is not merged.`;
   addToReport(worker, `${worker.name} ${worker.status}: ${clipReport(words)}`);
-  await chargeGoal(conductor, worker, run, end);
+  await tellGoal(conductor, worker, end);
 }
 
 /** Stored, so that the panel reads no checkout for a worker that has ended. */
@@ -61,10 +61,10 @@ async function startPending(draft: Draft, space: Space): Promise<void> {
   state.assignment = assignment;
   const [first] = pending;
   if (!first) return;
-  const { id, name } = currentAgent(space, state);
-  for (const message of pending) draft.append({ ...message, to: { id, name } });
+  const to = { id: currentAgent(space, state).id, name: draft.title };
+  for (const message of pending) draft.append({ ...message, to });
   state.checkout = { status: "cloning" };
-  await startRun(draft, first, { id, name });
+  await startRun(draft, first, to);
 }
 
 /**

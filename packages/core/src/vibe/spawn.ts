@@ -35,7 +35,7 @@ export const fromConductor = ({ userId, agent }: Run, text: string): Message => 
   type: "message",
   author: { id: userId, name: `@${agent.name}` },
   text,
-  to: agent,
+  to: null,
 });
 
 /** Creates a worker's conversation, with its task queued for its first run, as part of the conductor's change. */
@@ -48,10 +48,12 @@ export async function spawnWorker(
 ): Promise<void> {
   const id = randomBytes(12).toString("hex");
   const model = (tier === "fast" ? space.fastModel : space.goodModel) ?? run.model;
+  // It is the conductor's agent, under a name of its own.
+  const to = { id: run.agent.id, name };
   const state: ConversationState = {
     ...initialState,
-    run: newRun(run.agent, run.userId, model),
-    queued: [{ body: fromConductor(run, task) }],
+    run: newRun(to, run.userId, model),
+    queued: [{ body: { ...fromConductor(run, task), to } }],
     model,
     lastAgentId: run.agent.id,
     assignment: { parentId: draft.id, tier },
