@@ -88,7 +88,7 @@ test("P26: colliding workers overwrite nothing, and the conflict goes back, reda
     }),
   );
   await c.submit("/vibe Go");
-  await expect.poll(c.statuses).toEqual({ a: "merged", b: "working" });
+  await expect.poll(() => c.results("vibe_wait")).toEqual([expect.stringContaining("Merged: shared.txt.")]);
   second.open();
   await expect.poll(() => c.results("vibe_wait")).toHaveLength(2);
   const report = (await c.results("vibe_wait"))[1];

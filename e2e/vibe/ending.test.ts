@@ -18,13 +18,14 @@ async function looping() {
   mock.respond(
     cast({
       conductor: [together(spawn("a"), spawn("b"), wait), waitForAll],
-      a: [loop, bash("sleep 600"), write("a.txt", "resumed"), bash("rm log"), done],
+      a: [loop, bash("touch asleep; sleep 600"), write("a.txt", "resumed"), bash("rm log"), done],
       b: [loop, after(gate(), done)],
     }),
   );
   await c.submit("/vibe Go");
   await expect.poll(() => mock.requests).toHaveLength(5);
   for (const name of ["a", "b"]) await expect.poll(async () => textAt(await c.cloneOf(name), "log")).toContain(mark);
+  await expect.poll(async () => textAt(await c.cloneOf("a"), "asleep")).toBe("");
   const loops = async () => Number((await execa("pgrep", ["-fc", mark], { reject: false })).stdout);
   expect(await loops()).toBeGreaterThan(1);
   return { ...c, loops };
@@ -111,9 +112,8 @@ test("crashes amid spawns, messages, reports and merges lose no worker and doubl
   const c = await open();
   const names = [..."abcd"];
   const sends = names.map((name) => call("vibe_send", { name, message: "Once" }));
-  const worker = (name) => [
-    (request) => (request.raw.includes("tool_result") && !request.messages.at(-1).failed ? done : write(name, name)),
-  ];
+  const hasWritten = ({ messages }) => messages.some(({ role, failed }) => role === "tool" && !failed);
+  const worker = (name) => [(request) => (hasWritten(request) ? done : write(name, name))];
   mock.respond(
     cast({
       conductor: [together(...names.map((name) => spawn(name)), wait, ...sends), waitForAll],
