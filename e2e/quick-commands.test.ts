@@ -103,6 +103,19 @@ test("only the owner adds or alters a host entry, and it gets nothing that an ad
   ).rejects.toThrow("Someone else has changed");
 });
 
+test("P12: an alias to a built-in does what typing its target does, under the target's role", async () => {
+  const chat = await newSpace();
+  await save(chat, { thrice: alias("/loop 3"), h: alias("help"), again: alias("/h") });
+  expect((await chat.cli("/Thrice fix the lint errors", "--detach")).exitCode).toBe(0);
+  expect((await chat.state()).goals).toMatchObject([{ objective: "fix the lint errors", maxRuns: 3 }]);
+  await chat.idle();
+  expect(mock.requests.map(({ raw }) => raw).join()).not.toMatch(/thrice/i);
+
+  const watching = conversationIn(stack, viewer, chat);
+  expect(await watching.submit("/again loop")).toEqual(await watching.submit("/help loop"));
+  await expect(watching.submit("/thrice more")).rejects.toThrow("member role");
+});
+
 test("with no sandbox, only the owner runs an exec entry", async () => {
   const bare = await startStack({ env: { WHEELHOUSE_SANDBOX: "off" } });
   onTestFinished(bare.stop);

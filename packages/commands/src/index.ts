@@ -1,6 +1,4 @@
-export type { CommandClass } from "./builtins/define.ts";
-export { type Builtin, type BuiltinArgs, type BuiltinName, builtins } from "./builtins/registry.ts";
-export type { TodoAction } from "./builtins/todo.ts";
+export { type BuiltinArgs, type BuiltinName, builtins } from "./builtins/registry.ts";
 export { type ShakeTarget, shakeTargets } from "./builtins/window.ts";
 export { findEntry, withoutBodies } from "./catalog/lookup.ts";
 export { declaredName } from "./catalog/markdown-files.ts";
@@ -8,10 +6,10 @@ export { commandFolders, isCatalogPath, skillFolders } from "./catalog/paths.ts"
 export { quickCommandsPath, readQuickCommands } from "./catalog/quick-commands.ts";
 export { aliasProblem, readCatalog } from "./catalog/read-catalog.ts";
 export type * from "./catalog/types.ts";
-export { type Completion, type CompletionOptions, completeLine } from "./line/complete-line.ts";
+export { type Completion, completeLine } from "./line/complete-line.ts";
 export { describeLine, type Preview } from "./line/describe-line.ts";
 export { becomesMessage, leastRole, parseLine } from "./line/parse-line.ts";
-export { findKeywords, findMentions, type Keyword } from "./line/signals.ts";
+export { findKeywords, findMentions } from "./line/signals.ts";
 export type * from "./line/types.ts";
 export { checkUp } from "./pages/check-up.ts";
 export { helpText } from "./pages/help.ts";

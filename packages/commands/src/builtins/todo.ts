@@ -14,7 +14,7 @@ const subcommands = [
   { value: "import", role: "member", description: "Read a markdown checklist" },
 ] as const;
 
-export type TodoAction = "open" | (typeof subcommands)[number]["value"];
+type TodoAction = "open" | (typeof subcommands)[number]["value"];
 
 function parseTodo(argText: string): { action: TodoAction; text: string } {
   if (!argText) return { action: "open", text: "" };

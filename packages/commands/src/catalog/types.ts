@@ -7,7 +7,7 @@ export type McpArgument = { name: string; description?: string; required?: boole
 export type McpPrompt = { server: string; name: string; description?: string; arguments?: readonly McpArgument[] };
 
 /** Paths are relative to the plugin's root: `commands/…` and `skills/…`. */
-export type PluginSource = { name: string; files: readonly SourceFile[]; quickCommands?: string };
+type PluginSource = { name: string; files: readonly SourceFile[]; quickCommands?: string };
 
 export type Sources = {
   /** Paths are relative to the repository's root. Files that are neither a command nor a skill are ignored. */

@@ -1,8 +1,7 @@
 import { markFences, type Range } from "../text/code.ts";
 
 /** What stands in a placeholder's place: fixed text, the argument text as typed, or words counted from 0. */
-export type Filling =
-  { type: "literal"; text: string } | { type: "typed" } | { type: "words"; from: number; to: number };
+type Filling = { type: "literal"; text: string } | { type: "typed" } | { type: "words"; from: number; to: number };
 export type Placeholder = Range & { filling: Filling };
 
 /** `shellName` is set for `$1`…`$9` and a bare `$@`, which shell, SQL and prices use too. */
