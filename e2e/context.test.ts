@@ -279,6 +279,18 @@ test("/compact waits for a run's next step and honours a late pin; /clear is ref
   expect(sentText()).toBe("[Owner]: Afresh");
 });
 
+test("a summary of a branch that was left while it was being written is not used", async () => {
+  const { say, submit, all } = await conversationOf("One", "Two", "Three", "Four");
+  const { hold, open } = gate();
+  summariseWith({ text: "Of the old branch.", hold });
+  const late = submit("/compact");
+  await expect.poll(summaries).toHaveLength(1);
+  await say("/undo");
+  open();
+  await expect(late).rejects.toThrow("another branch");
+  expect(await all("compaction")).toEqual([]);
+});
+
 test("/shake blanks its target with no model call, spares errors, pins and two turns, and can be undone", async () => {
   const { spaceId, say, cli, pin, seqOf, undo, all } = await conversationOf();
   const body = await sharp({ create: { width: 400, height: 300, channels: 3, background: "red" } })

@@ -15,8 +15,7 @@ import { projectWindow } from "@wheelhouse/core/window/project";
 import { withEntries } from "@wheelhouse/core/window/window-for";
 import { type InConversation, named } from "../access.ts";
 import { changeSameBranch, type Done, done, withQueued } from "./change.ts";
-
-const count = (tokens: number) => tokens.toLocaleString("en");
+import { count } from "./table.ts";
 
 async function compact({ space, conversationId, person }: InConversation): Promise<Done> {
   const [open, caps] = await Promise.all([openWindow(space, conversationId), capsFor(space, person.id)]);

@@ -1,6 +1,6 @@
 import type { Overview } from "./explorer.ts";
 
-const count = (value: number) => value.toLocaleString("en");
+export const count = (value: number) => value.toLocaleString("en");
 
 /** `/context` for a terminal: a markdown table whose columns line up as plain text. */
 export function contextTable({
