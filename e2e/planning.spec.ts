@@ -30,6 +30,7 @@ test("two people review, revise and approve a plan, while a viewer reads along",
   await expect(threadsOf(viewer)).toContainText(/What about <b>cents<\/b>\?.*Round them\./);
   await expect(viewer.page.getByRole("button", { name: /^(Comment on|Reply|Resolve|Approve|Ask for)/ })).toHaveCount(0);
 
+  await expect(member.button("Approve")).toBeEnabled();
   const revising = model.next();
   await member.button("Ask for a revision").click();
   await member.button("Send to the agent").click();
@@ -47,6 +48,7 @@ test("two people review, revise and approve a plan, while a viewer reads along",
   await member.button("Resolve").click();
   await expect(threadsOf(member)).toHaveCount(0);
 
+  await expect(member.button("Approve")).toBeEnabled();
   const working = model.next();
   await member.button("Approve").click();
   (await working).call("todo", { action: "done", items: [1] });
