@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { extendsRequest } from "@wheelhouse/testing/mock-model";
 import { makeRepository } from "@wheelhouse/testing/repository";
 import { expect, test } from "vitest";
-import { awkward, referenceBundle, referenceByHttp, referenceByStdio } from "./mcp/servers.ts";
+import { awkward, referenceByHttp, referenceByStdio } from "./mcp/servers.ts";
 import { addPerson } from "./support/people.ts";
 import { bash, inTurn, startRig } from "./support/rig.ts";
 
@@ -206,20 +206,20 @@ test("a plugin's servers run from its files, beside a namesake and a broken one,
   const variable = (name) => `\${${name}}`;
   const ref = {
     command: "node",
-    args: [`${variable("CLAUDE_PLUGIN_ROOT")}/server/everything.mjs`],
-    env: { KEY: variable("TOKEN"), LEVEL: variable("LEVEL:-verbose") },
+    args: [`${variable("CLAUDE_PLUGIN_ROOT")}/server/main.js`],
+    env: { API_KEY: `${variable("TOKEN")}/${variable("REGION:-north")}` },
   };
   const url = await makeRepository({
     ".claude-plugin/plugin.json": JSON.stringify({ name: "kit" }),
     ".mcp.json": `\ufeff${JSON.stringify({ mcpServers: { ref, old: { type: "sse" }, near: { url: stack.url } } })}`,
-    "server/everything.mjs": await referenceBundle(),
+    "server/main.js": awkward.args[1],
   });
   await admin.api.space.update.mutate({ spaceId, variables: [{ name: "TOKEN", value: secret }] });
-  const { warnings } = await owner.api.plugin.install.mutate({ spaceId, url });
+  const { warnings } = await owner.api.extension.installPlugin.mutate({ spaceId, url });
   expect(warnings).toEqual([expect.stringMatching(/^old: Its type/), expect.stringMatching(/^near: .*allowed hosts/)]);
-  const [env] = await talk.turn(call("kit-ref__get-env"));
-  expect(JSON.parse(env.text)).toMatchObject({ KEY: "[redacted]", LEVEL: "verbose" });
+  const [{ text }] = await talk.turn(call("kit-ref__die"));
+  expect(text).toContain("the key [redacted]/north has expired");
 
-  await owner.api.plugin.remove.mutate({ spaceId, name: "kit" });
+  await owner.api.extension.removePlugin.mutate({ spaceId, name: "kit" });
   expect(await admin.api.mcp.list.query({ spaceId })).toMatchObject([{ name: "ref" }]);
 });

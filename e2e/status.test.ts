@@ -70,17 +70,10 @@ test("P31: /usage adds up each call once, cached tokens at their own rate, and w
 
   const { markdown } = await talk.submit("/usage");
   expect(markdown).toContain("**$0.36** in 3 model calls; 85% of the input came from the cache. $0.36 counts towards");
-  expect(rowOf(markdown, "See")).toEqual([
-    "See `www.example.com` (this one)",
-    "2",
-    "236,000",
-    "200,000 (85%)",
-    "4,000",
-    "$0.24",
-  ]);
-  expect(rowOf(markdown, "Deleted").at(-1)).toBe("$0.12");
-  expect(rowOf(markdown, "A ")).toEqual(["A `\\|` `*b*`", "2", "236,000", "200,000 (85%)", "4,000", "$0.24"]);
-  expect(rowOf(markdown, "anthropic/").at(-1)).toBe("$0.36");
+  expect(rowOf(markdown, "See")).toEqual(["See `www.example.com` (this one)", "$0.24", "2", "236,000", "85%", "4,000"]);
+  expect(rowOf(markdown, "Deleted")[1]).toBe("$0.12");
+  expect(rowOf(markdown, "A ")).toEqual(["A `\\|` `*b*`", "$0.24", "2", "236,000", "85%", "4,000"]);
+  expect(rowOf(markdown, "anthropic/")[1]).toBe("$0.36");
   expect(await owner.api.space.get.query({ spaceId })).toMatchObject({ spentThisMonth: 360_000 });
   expect((await owner.api.usage.overTime.query({ span: "week", spaceId })).total).toMatchObject({ cost: 360_000 });
 });
@@ -93,7 +86,7 @@ test("an unknown price says so, and is never $0.00", async () => {
   expect(unknown).not.toContain("$0.00");
   await record(talk, { model: "priced/model", cost: 1_500_000 });
   const mixed = (await talk.submit("/usage")).markdown;
-  expect([rowOf(mixed, "Owner").at(-1), rowOf(mixed, "local/").at(-1)]).toEqual(["$1.50 + unknown", "price unknown"]);
+  expect([rowOf(mixed, "Owner")[1], rowOf(mixed, "local/")[1]]).toEqual(["$1.50 + unknown", "price unknown"]);
 });
 
 test("usage over time covers the span, and only the spaces that the person is in", async () => {

@@ -9,7 +9,7 @@ import { build } from "esbuild";
 const reference = createRequire(import.meta.url).resolve("@modelcontextprotocol/server-everything/dist/index.js");
 
 /** The protocol's reference server as one file, since a sandbox does not see our node_modules. */
-export async function referenceBundle() {
+async function referenceBundle() {
   const banner = { js: 'const require = process.getBuiltinModule("node:module").createRequire(import.meta.url);' };
   const options = { bundle: true, platform: "node", format: "esm", minify: true, write: false, banner };
   return (await build({ entryPoints: [reference], ...options })).outputFiles[0].text;

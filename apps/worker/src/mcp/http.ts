@@ -6,6 +6,7 @@ import { StreamableHTTPClientTransport } from "@modelcontextprotocol/sdk/client/
 import type { FetchLike } from "@modelcontextprotocol/sdk/shared/transport.js";
 import type { StoredConfig } from "@wheelhouse/core/mcp/config";
 import { Refusal } from "@wheelhouse/core/refusal";
+import { isAllowed } from "@wheelhouse/core/sandbox/hosts";
 import { isLoopback, type Target } from "@wheelhouse/core/sandbox/target";
 import { Agent, buildConnector, fetch } from "undici";
 import { routeOut } from "../sandbox/egress.ts";
@@ -43,6 +44,9 @@ export function linkByHttp(config: StoredConfig & { type: "http" }, spaceHosts: 
   // Listing an address would open it even if private, and only an owner may open the server's own machine.
   const isName = !isLoopback(target.host) && !isIP(target.host.replace(/^\[|\]$/g, ""));
   const allowedHosts = isName || config.byOwner ? [...spaceHosts, `${target.host}:${target.port}`] : spaceHosts;
+  if (!isAllowed(allowedHosts, target)) {
+    throw new Refusal(`${url.host} is not among this space's allowed hosts. Add it in the sandbox's settings.`);
+  }
   const secure = buildConnector({});
   const dispatcher = new Agent({
     // Each request has our own time limit.

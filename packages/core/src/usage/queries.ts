@@ -36,7 +36,7 @@ export async function spaceUsage(spaceId: string): Promise<Record<"conversation"
   );
   return {
     conversation: groupBy(rows, ({ conversationId, title }) =>
-      conversationId ? [conversationId, title || "New conversation"] : ["", "Deleted conversations"],
+      conversationId ? [conversationId, title || "Untitled"] : ["", "Deleted conversations"],
     ),
     person: groupBy(rows, byPerson),
     model: groupBy(rows, byModel),

@@ -47,14 +47,14 @@ export const counted = (count: number, noun: string): string =>
 export const formatShare = (part: number, whole: number): string =>
   `${whole > 0 ? Math.round((part / whole) * 100) : 0}%`;
 
-export const totalsColumns = ["Calls", "Tokens in", "Cache hits", "Tokens out", "Cost"];
+export const totalsColumns = ["Cost", "Calls", "Tokens in", "Cache hits", "Tokens out"];
 
 export const totalsCells = (totals: Totals): string[] => [
+  formatCost(totals),
   formatCount(totals.calls),
   formatCount(totals.input),
-  `${formatCount(totals.cacheRead)} (${formatShare(totals.cacheRead, totals.input)})`,
+  formatShare(totals.cacheRead, totals.input),
   formatCount(totals.output),
-  formatCost(totals),
 ];
 
 /** What a reader must know about a total, in sentences. */

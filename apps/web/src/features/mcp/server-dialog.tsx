@@ -69,17 +69,26 @@ export function ServerDialog({ spaceId, replaced, onClose }: { spaceId: string; 
         action={save}
         beside={<Button onClick={onClose}>Cancel</Button>}
       >
-        {replaced ? (
+        {replaced && (
           <p className="text-muted">
             Stored settings are never shown, so enter them in full. They stay until the new ones work.
           </p>
-        ) : (
-          <Field label="Name" name="name" placeholder="memory" maxLength={32} required />
         )}
-        <SelectField label="Runs as" value={type} onChange={(event) => setType(event.target.value as Kind)}>
-          <option value="stdio">A command (stdio)</option>
-          <option value="http">A web service (HTTP)</option>
-        </SelectField>
+        <div className="grid gap-4 sm:grid-cols-2">
+          <Field
+            label="Name"
+            name="name"
+            placeholder="memory"
+            maxLength={32}
+            defaultValue={replaced?.name}
+            disabled={!!replaced}
+            required
+          />
+          <SelectField label="Runs as" value={type} onChange={(event) => setType(event.target.value as Kind)}>
+            <option value="stdio">Command (stdio)</option>
+            <option value="http">Service (HTTP)</option>
+          </SelectField>
+        </div>
         <Field {...kind.target} name="target" className="font-mono" spellCheck={false} autoCapitalize="none" required />
         <TextAreaField
           {...kind.pairs}

@@ -84,8 +84,8 @@ function Figures({ usage, by, measure }: { usage: Usage; by: Dimension; measure:
     <>
       <div className="flex flex-col gap-3 rounded-lg border p-4">
         <p role="status" className="text-muted">
-          <span className="text-xl font-semibold text-ink">{formatCost(total)}</span> in {counted(total.calls, "call")};{" "}
-          {formatShare(total.cacheRead, total.input)} of the input came from the cache
+          <span className="block text-xl font-semibold text-ink">{formatCost(total)}</span>
+          {counted(total.calls, "call")}; {formatShare(total.cacheRead, total.input)} of the input came from the cache
         </p>
         <Chart title={title} series={drawn} periods={periods} measure={measure} />
         {caveatsOf(total).map((caveat) => (
