@@ -1,0 +1,350 @@
+import { once } from "node:events";
+import { existsSync } from "node:fs";
+import { rm, writeFile } from "node:fs/promises";
+import { createServer } from "node:http";
+import { join } from "node:path";
+import { json } from "node:stream/consumers";
+import { extendsRequest } from "@wheelhouse/testing/mock-model";
+import { expect, onTestFinished, test } from "vitest";
+import { byRun, claim, setGoal, write } from "./support/goals.ts";
+import { addPerson } from "./support/people.ts";
+import { bash, conversationIn, gate, startRig } from "./support/rig.ts";
+
+const { mock, stack, owner, newSpace } = await startRig();
+const member = await addPerson(stack, "member", { name: "Member" });
+const api = owner.api.goal;
+const said = { text: "That is it." };
+const busy = byRun((run) => [write(`step-${run}`), said]);
+const has = (conversation, path) => existsSync(join(conversation.checkout, path));
+
+test("P22: a claim proves nothing, the failure goes back, and with more runs the goal ends with a receipt", async () => {
+  const conversation = await newSpace();
+  mock.respond(byRun(() => [claim, { text: "I wrote out/summary.csv and checked it." }]));
+  const verify = "echo looking; test -s out/summary.csv";
+  const failed = await conversation.cli(`/goal write the summary --max 2 --verify "${verify}"`);
+  expect(failed).toMatchObject({ exitCode: 1, stderr: expect.stringContaining("Not achieved in 2 runs.") });
+  expect(mock.requests[2].lastUserText).toContain(`exits 1.\n$ ${verify}\nlooking`);
+  expect(await conversation.all("receipt")).toEqual([]);
+
+  const about = { conversationId: conversation.conversationId, goalId: (await conversation.state()).goals[0].id };
+  await expect(api.resume.mutate(about)).rejects.toThrow("raise");
+  await expect(api.raise.mutate({ ...about, capUsd: 20 })).rejects.toThrow("Raise that limit too");
+  await expect(api.raise.mutate({ ...about, maxRuns: 1 })).rejects.toThrow("only be raised");
+  mock.respond(byRun(() => [write("out/summary.csv"), said]));
+  await api.raise.mutate({ ...about, maxRuns: 3 });
+  await conversation.idle();
+
+  const [{ sum }] = await stack.sql(`SELECT sum(cost)::int FROM "ModelCall" WHERE "spaceId" = $1`, [
+    conversation.spaceId,
+  ]);
+  expect(await conversation.all("receipt")).toMatchObject([
+    {
+      result: "done",
+      runs: 3,
+      cost: sum,
+      review: [],
+      verification: { command: verify, exitCode: 0, output: "looking\n" },
+    },
+  ]);
+  for (const [index, request] of mock.requests.slice(1).entries())
+    expect(extendsRequest(mock.requests[index], request)).toBe(true);
+  const inbox = (await owner.api.inbox.list.query()).map(({ text }) => text);
+  expect(inbox.slice(0, 2)).toEqual([
+    '"write the summary" is done.',
+    '"write the summary" is paused. Not achieved in 2 runs.',
+  ]);
+});
+
+test.each([`/goal pick a database --verify "date +%N > stamp; false"`, "/loop pick a database"])(
+  "P23: %s pauses with the agent's question when nothing changes, and goes on when resumed",
+  async (line) => {
+    const conversation = await newSpace();
+    mock.respond(byRun((run) => [...(run === 2 ? [bash("ls")] : []), { text: "Postgres or SQLite?" }]));
+    const { exitCode, stderr } = await conversation.cli(line);
+    expect([exitCode, stderr]).toEqual([1, expect.stringContaining("The agent says: Postgres or SQLite?")]);
+    await conversation.idle();
+    expect(mock.requests).toHaveLength(4);
+    const [goal] = (await conversation.state()).goals;
+    expect(goal).toMatchObject({ runs: 3, standing: { status: "paused", reason: "no-progress" } });
+
+    await api.resume.mutate({ conversationId: conversation.conversationId, goalId: goal.id });
+    await conversation.idle();
+    expect((await conversation.state()).goals[0].runs).toBe(6);
+  },
+);
+
+test("a command that passed from the start needs the agent's word too, and a changed check needs review", async () => {
+  const conversation = await newSpace({
+    "package.json": JSON.stringify({ scripts: { check: "sh scripts/check.sh" } }),
+    Makefile: "check:\n\t@npm run check\n",
+    "scripts/check.sh": "true\n",
+    "src/cart.test.js": "strict\n",
+  });
+  const changes =
+    "echo 'exit 0' > scripts/check.sh; rm src/cart.test.js; touch src/new.test.js src/.rc jest.config.js notes.md";
+  const text = "/goal tidy the cart";
+  const drafted = {
+    criteria: "No dead code",
+    verify: "sh scripts/check.sh || make",
+    maxRuns: 5,
+    scope: "The cart",
+    paths: ["src"],
+    stop: "Never",
+  };
+  const about = { conversationId: conversation.conversationId, text };
+
+  mock.respond(() => ({ calls: [{ tool: "draft_goal", input: { ...drafted, maxRuns: "several" } }] }));
+  expect(await api.draft.mutate(about)).toEqual({ ...drafted, maxRuns: undefined });
+  expect(mock.requests[0].lastUserText).toMatch(/src\/cart\.test\.js.*tidy the cart/s);
+  await expect(api.start.mutate({ ...about, key: "k", answers: { ...drafted, stop: " " } })).rejects.toThrow("empty");
+  await expect(api.start.mutate({ ...about, key: "k", answers: { ...drafted, paths: ["../x"] } })).rejects.toThrow(
+    "root",
+  );
+
+  mock.respond(byRun((run) => (run === 1 ? [bash(changes), said] : [claim, said])));
+  await Promise.all([1, 2].map(() => api.start.mutate({ ...about, key: "k", answers: drafted })));
+  await conversation.idle();
+  expect(mock.requests[1].lastUserText).toContain("Success criteria: No dead code");
+  expect(await conversation.all("message")).toMatchObject([{ text }]);
+  const [receipt] = await conversation.all("receipt");
+  expect(receipt).toMatchObject({ result: "needs-review", runs: 2 });
+  expect(receipt.review).toEqual([
+    { path: "jest.config.js", why: "test-config" },
+    { path: "notes.md", why: "out-of-scope" },
+    { path: "scripts/check.sh", why: "verify-script" },
+    { path: "src/cart.test.js", why: "test" },
+  ]);
+});
+
+test("the CLI prints the receipt, and a bare loop goes on with the latest request for its count of runs", async () => {
+  const conversation = await newSpace({ "package.json": JSON.stringify({ scripts: { test: "exit 1" } }) });
+  await expect(conversation.submit("/loop")).rejects.toThrow("Nothing has been asked");
+  await conversation.say("Polish the docs");
+  mock.respond(busy);
+  expect(await conversation.cli("/loop 2")).toMatchObject({
+    exitCode: 0,
+    stdout: "That is it.\n\nIt has made its 2 runs.",
+  });
+  expect(mock.requests.at(-1).lastUserText).toContain("Go on with: Polish the docs");
+
+  mock.respond(byRun(() => [write("package.json", JSON.stringify({ scripts: { test: "echo fine" } })), said]));
+  const { exitCode, stdout } = await conversation.cli(`/goal pass --verify "npm test"`);
+  expect(exitCode).toBe(0);
+  expect(stdout).toMatch(
+    /^Done, needs review: pass\nCommand: npm test\nExit code: 0\nCommit: \w{12}\nCost: \$0\.\d+\nRuns: 1\nChanged: package\.json .*fine/s,
+  );
+
+  mock.respond(byRun(() => [claim, said]));
+  expect(await conversation.cli("/goal think")).toMatchObject({
+    exitCode: 0,
+    stdout: expect.stringMatching(/^Done, unverified/),
+  });
+});
+
+test("a goal at its cost cap resumes only when the cap is raised, by a member within the space's", async () => {
+  const conversation = conversationIn(stack, member, await newSpace());
+  const usage = { input: 1000, output: 1000 };
+  mock.respond(
+    byRun((run) => [
+      { ...write(`step-${run}`), usage },
+      { ...said, usage },
+    ]),
+  );
+  await expect(conversation.submit("/goal much --budget 201")).rejects.toThrow("$200.00");
+  const goal = await setGoal(conversation, `/goal five steps --budget 0.12 --verify "test -e step-5"`);
+  const { spent } = await goal.stands({ reason: "cost-cap" });
+  expect(spent).toBe(mock.served.length * 18_000);
+  expect(spent).toBeLessThanOrEqual(120_000);
+
+  await member.api.goal.pause.mutate(goal.about);
+  await expect(member.api.goal.resume.mutate(goal.about)).rejects.toThrow("raise its cap");
+  await expect(member.api.goal.raise.mutate({ ...goal.about, capUsd: 0.12 })).rejects.toThrow("in dollars");
+  await expect(member.api.goal.raise.mutate({ ...goal.about, capUsd: 201 })).rejects.toThrow("$200.00");
+  await member.api.goal.raise.mutate({ ...goal.about, capUsd: 5 });
+  await goal.stands({ result: "done" });
+});
+
+test("a person's monthly cap counts what came before it, and a goal stops when its author may no longer spend", async () => {
+  const spender = await addPerson(stack, "member", { name: "Spender" });
+  const conversation = conversationIn(stack, spender, await newSpace());
+  mock.respond(() => ({ text: "Dear.", usage: { input: 5000, output: 9000 } }));
+  await conversation.say("Hello");
+  await api.setPersonCap.mutate({ userId: spender.id, capUsd: 0.15 });
+  expect(await api.personCaps.query()).toContainEqual(expect.objectContaining({ name: "Spender", spent: 150_000 }));
+  const goal = await setGoal(conversation, "/loop work");
+  expect(await goal.stands({ detail: expect.stringContaining("Spender's monthly cap") })).toMatchObject({ runs: 0 });
+  expect(mock.requests).toHaveLength(1);
+
+  mock.respond(busy);
+  await api.setPersonCap.mutate({ userId: spender.id, capUsd: null });
+  await spender.api.goal.resume.mutate(goal.about);
+  await expect.poll(() => has(conversation, "step-1")).toBe(true);
+  await owner.api.people.setRole.mutate({ userId: spender.id, role: "viewer" });
+  await goal.stands({ detail: expect.stringContaining("Spender may no longer") });
+
+  mock.respond(byRun(() => [claim, said]));
+  await member.api.goal.resume.mutate(goal.about);
+  expect(await goal.stands({ result: "unverified" })).toMatchObject({ author: { id: member.id } });
+});
+
+test("with a model of unknown price, also one chosen later, a ceiling on runs and tokens holds", async () => {
+  const models = [{ id: "home-made", window: 10_000_000 }];
+  await owner.api.model.saveProvider.mutate({
+    id: "own",
+    kind: "compatible",
+    baseUrl: `${mock.url}/v1`,
+    key: mock.key,
+    models,
+  });
+  const conversation = await newSpace();
+  const { hold, open } = gate();
+  mock.respond(
+    byRun((run) => [write(`step-${run}`), run === 1 ? { ...said, hold } : { ...said, usage: { input: 3e6 } }]),
+  );
+  const goal = await setGoal(conversation, "/loop work");
+  await expect.poll(() => mock.requests).toHaveLength(2);
+  expect((await goal.now()).maxTokens).toBeUndefined();
+  await conversation.submit("/model own/home-made");
+  const { conversationId } = conversation;
+  expect(await api.preview.query({ conversationId, text: "/goal x" })).toMatchObject({ unpriced: true, maxRuns: 25 });
+  open();
+  expect(await goal.stands({ reason: "token-cap" })).toMatchObject({ maxRuns: 26, unpriced: true });
+});
+
+test("Pause, Drop and /stop cut off a call or a verify command, and nothing comes back after a restart", async () => {
+  const { spaceId } = await newSpace();
+  const { hold, open } = gate();
+  onTestFinished(open);
+  mock.respond(() => ({ text: "Half an answer", hold }));
+  const ways = [
+    (goal) => api.pause.mutate(goal.about),
+    (goal) => api.drop.mutate(goal.about),
+    (_goal, conversation) => conversation.submit("/stop"),
+  ];
+  const lines = ["/loop work", `/goal work --verify "touch began; sleep 600"`];
+  const stopped = await Promise.all(
+    ways.flatMap((stop) =>
+      [...lines, lines[1]].map(async (line, index) => {
+        const conversation = conversationIn(stack, owner, {
+          spaceId,
+          ...(await owner.api.conversation.create.mutate({ spaceId })),
+        });
+        await conversation.idle();
+        const name = conversation.conversationId;
+        const goal = await setGoal(conversation, `${line} ${name}`);
+        // The third is stopped at once, which races the start of its verify command.
+        if (index === 0) await expect.poll(() => mock.requests.some(({ raw }) => raw.includes(name))).toBe(true);
+        if (index === 1) await expect.poll(() => has(conversation, "began")).toBe(true);
+        await stop(goal, conversation);
+        return { conversation, goal };
+      }),
+    ),
+  );
+  const atWork = `SELECT FROM "Conversation" WHERE "spaceId" = $1 AND ("leaseHolder" IS NOT NULL OR "dueAt" IS NOT NULL)`;
+  await expect.poll(() => stack.sql(atWork, [spaceId])).toEqual([]);
+
+  await stack.kill("worker");
+  await stack.restart();
+  mock.respond(() => said);
+  await stopped[0].conversation.say("Are you back?");
+  expect(mock.requests).toHaveLength(4);
+  const standings = await Promise.all(stopped.map(async ({ goal }) => (await goal.now()).standing.status));
+  expect(standings).toEqual(["paused", "ended", "paused"].flatMap((status) => [status, status, status]));
+});
+
+test("goals queue, a message steers a run or gets its own between two, and the queue moves on", async () => {
+  const conversation = await newSpace();
+  const { hold, open } = gate();
+  mock.respond((request) => {
+    if (request.lastUserText.includes("Finish it")) return request.toolResults.length ? said : write("first");
+    return byRun(() => (request.raw.includes("Objective: two") ? [claim, said] : [{ text: "Working on it.", hold }]))(
+      request,
+    );
+  });
+  const waits = "if [ -e slow ]; then touch began; while [ -e slow ]; do sleep 0.02; done; fi";
+  const first = await setGoal(conversation, `/goal one --verify "${waits}; test -e first"`, { key: "one" });
+  const second = await setGoal(conversation, "/goal two");
+  expect(await conversation.submit("/goal one", { key: "one" })).toMatchObject({ goalId: first.about.goalId });
+  await second.stands({ status: "queued" });
+
+  await expect.poll(() => mock.requests).toHaveLength(1);
+  await conversation.submit("Mind the docs");
+  await writeFile(join(conversation.checkout, "slow"), "");
+  open();
+  await expect.poll(() => has(conversation, "began")).toBe(true);
+  expect(mock.requests[1].lastUserText).toContain("Mind the docs");
+  await conversation.submit("Finish it");
+  await rm(join(conversation.checkout, "slow"));
+
+  expect(await first.stands({ result: "done" })).toMatchObject({ runs: 1 });
+  await second.stands({ result: "unverified" });
+  expect((await conversation.state()).goals).toHaveLength(2);
+});
+
+test("a provider's fault uses no run and parks the goal until its deadline at most", async () => {
+  const conversation = await newSpace();
+  mock.respond(() => ({ error: { kind: "overloaded", retryAfter: 3600 } }));
+  const goal = await setGoal(conversation, "/loop 2s work");
+  await expect.poll(async () => (await goal.now()).faults).toBe(1);
+  expect(await goal.stands({ reason: "deadline" })).toMatchObject({ runs: 0 });
+  expect(mock.requests).toHaveLength(1);
+
+  await api.raise.mutate({ ...goal.about, deadline: Date.now() + 3_600_000 });
+  await expect.poll(async () => (await goal.now()).retryAt).toBeGreaterThan(Date.now() + 20_000);
+  const holders = await stack.sql(`SELECT "leaseHolder" FROM "Conversation" WHERE id = $1`, [
+    conversation.conversationId,
+  ]);
+  expect(holders).toEqual([{ leaseHolder: null }]);
+  await api.drop.mutate(goal.about);
+});
+
+test("an archived conversation, plan mode and a checkout that cannot be made each stop a goal with the reason", async () => {
+  const conversation = await newSpace();
+  const { conversationId, spaceId } = conversation;
+  mock.respond(busy);
+  const goal = await setGoal(conversation, "/loop work");
+  await owner.api.conversation.archive.mutate({ conversationId, archived: true });
+  await goal.stands({ reason: "person" });
+  await expect(api.resume.mutate(goal.about)).rejects.toThrow("archived");
+  await expect(conversation.submit("/goal more")).rejects.toThrow("archived");
+
+  await owner.api.conversation.archive.mutate({ conversationId, archived: false });
+  await api.resume.mutate(goal.about);
+  await conversation.submit("/plan");
+  await goal.stands({ detail: expect.stringContaining("Plan mode") });
+  await expect(conversation.submit("/loop more")).rejects.toThrow("Plan mode");
+
+  await rm(conversation.repository, { recursive: true });
+  await rm(join(stack.dataDir, "spaces", spaceId), { recursive: true });
+  const broken = conversationIn(stack, owner, {
+    spaceId,
+    ...(await owner.api.conversation.create.mutate({ spaceId })),
+  });
+  await broken.idle();
+  const { reason } = (await broken.state()).checkout;
+  await (await setGoal(broken, "/loop work")).stands({ status: "paused", detail: reason });
+});
+
+test("the webhook hears of a goal, in text that mentions nobody and links nowhere else", async () => {
+  const posts = [];
+  const server = createServer(async (request, response) => {
+    posts.push(await json(request));
+    response.end("ok");
+  });
+  await once(server.listen(0, "127.0.0.1"), "listening");
+  onTestFinished(() => void server.close());
+  const webhook = `http://127.0.0.1:${server.address().port}/secret`;
+  const conversation = await newSpace();
+  const { spaceId, conversationId } = conversation;
+  const admin = await addPerson(stack, "admin");
+  await expect(admin.api.goal.saveSettings.mutate({ spaceId, webhook })).rejects.toThrow("https");
+  await api.saveSettings.mutate({ spaceId, webhook, capUsd: 3 });
+  expect(await admin.api.goal.settings.query({ spaceId })).toEqual({ capUsd: 3, hasWebhook: true });
+
+  mock.respond(byRun(() => [claim, said]));
+  const goal = await setGoal(conversation, "/goal tell <!channel> & @all [a](b)");
+  expect(await goal.stands({ status: "ended" })).toMatchObject({ cap: 3e6 });
+  const link = `${stack.url}/s/${spaceId}/c/${conversationId}`;
+  const text = `Space: Owner's goal "tell &lt;!channel&gt; &amp; @\u200ball [a]\u200b(b)" is done, unverified.\n${link}`;
+  await expect.poll(() => posts).toMatchObject([{ text, mrkdwn: false }]);
+});
