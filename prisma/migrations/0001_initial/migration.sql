@@ -238,6 +238,14 @@ CREATE TABLE "McpServer" (
   CONSTRAINT "McpServer_pkey" PRIMARY KEY ("spaceId", "name")
 );
 
+CREATE TABLE "PartialReply" (
+  "conversationId" TEXT NOT NULL,
+  "callId" TEXT NOT NULL,
+  "after" INTEGER NOT NULL,
+  "text" TEXT NOT NULL,
+  CONSTRAINT "PartialReply_pkey" PRIMARY KEY ("conversationId")
+);
+
 CREATE TABLE "Blob" (
   "hash" TEXT NOT NULL,
   "data" BYTEA NOT NULL,
@@ -296,6 +304,17 @@ CREATE TABLE "Spend" (
   CONSTRAINT "Spend_pkey" PRIMARY KEY ("account")
 );
 
+CREATE TABLE "AuditEvent" (
+  "id" TEXT NOT NULL,
+  "userId" TEXT,
+  "spaceId" TEXT,
+  "action" TEXT NOT NULL,
+  "detail" TEXT NOT NULL,
+  "createdAt" TIMESTAMPTZ(3) NOT NULL DEFAULT CURRENT_TIMESTAMP,
+  CONSTRAINT "AuditEvent_pkey" PRIMARY KEY ("id")
+);
+CREATE INDEX "AuditEvent_createdAt_idx" ON "AuditEvent"("createdAt");
+
 ALTER TABLE "Session" ADD CONSTRAINT "Session_userId_fkey" FOREIGN KEY ("userId") REFERENCES "User"("id") ON DELETE CASCADE ON UPDATE CASCADE;
 ALTER TABLE "Account" ADD CONSTRAINT "Account_userId_fkey" FOREIGN KEY ("userId") REFERENCES "User"("id") ON DELETE CASCADE ON UPDATE CASCADE;
 ALTER TABLE "ApiToken" ADD CONSTRAINT "ApiToken_userId_fkey" FOREIGN KEY ("userId") REFERENCES "User"("id") ON DELETE CASCADE ON UPDATE CASCADE;
@@ -312,6 +331,7 @@ ALTER TABLE "PersonalFile" ADD CONSTRAINT "PersonalFile_userId_fkey" FOREIGN KEY
 ALTER TABLE "Skill" ADD CONSTRAINT "Skill_spaceId_fkey" FOREIGN KEY ("spaceId") REFERENCES "Space"("id") ON DELETE CASCADE ON UPDATE CASCADE;
 ALTER TABLE "Plugin" ADD CONSTRAINT "Plugin_spaceId_fkey" FOREIGN KEY ("spaceId") REFERENCES "Space"("id") ON DELETE CASCADE ON UPDATE CASCADE;
 ALTER TABLE "McpServer" ADD CONSTRAINT "McpServer_spaceId_fkey" FOREIGN KEY ("spaceId") REFERENCES "Space"("id") ON DELETE CASCADE ON UPDATE CASCADE;
+ALTER TABLE "PartialReply" ADD CONSTRAINT "PartialReply_conversationId_fkey" FOREIGN KEY ("conversationId") REFERENCES "Conversation"("id") ON DELETE CASCADE ON UPDATE CASCADE;
 ALTER TABLE "SpaceBlob" ADD CONSTRAINT "SpaceBlob_spaceId_fkey" FOREIGN KEY ("spaceId") REFERENCES "Space"("id") ON DELETE CASCADE ON UPDATE CASCADE;
 ALTER TABLE "SpaceBlob" ADD CONSTRAINT "SpaceBlob_hash_fkey" FOREIGN KEY ("hash") REFERENCES "Blob"("hash") ON DELETE CASCADE ON UPDATE CASCADE;
 ALTER TABLE "Notification" ADD CONSTRAINT "Notification_userId_fkey" FOREIGN KEY ("userId") REFERENCES "User"("id") ON DELETE CASCADE ON UPDATE CASCADE;
