@@ -239,6 +239,24 @@ test("nothing moves during a run, and a turn that was steered starts over whole"
   expect(mock.requests.at(-1).messages.map(({ text }) => text.split(": ")[1])).toEqual(["Start", "And be careful"]);
 });
 
+test("nothing moves under a background worker, until it is stopped", async () => {
+  const c = await open();
+  const { hold, open: release } = gate();
+  onTestFinished(release);
+  const spawn = { calls: [{ tool: "vibe_spawn", input: { name: "slow", task: "Take your time", tier: "fast" } }] };
+  mock.respond((request) =>
+    request.tools.some(({ name }) => name === "vibe_spawn")
+      ? inTurn(spawn, { text: "Started." })(request)
+      : { text: "Still at it", hold },
+  );
+  await c.say("/vibe Split it up");
+  await expect(c.submit("/undo")).rejects.toThrow("Workers are busy");
+  await c.say("/stop");
+  await c.say("/undo");
+  expect(await c.said()).toEqual([]);
+  expect((await c.state()).mode).toBe("vibe");
+});
+
 test("files that were changed between turns come back with their place, the start included", async () => {
   const c = await open();
   obey();

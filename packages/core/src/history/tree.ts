@@ -3,7 +3,7 @@ import type { EntryBody } from "../conversation/entry.ts";
 import { Refusal } from "../refusal.ts";
 
 /** An entry without its body. `prompts` marks a message that an agent should answer. */
-export type Link = {
+type Link = {
   seq: number;
   parentSeq: number;
   type: EntryBody["type"];
@@ -58,7 +58,7 @@ function turnStartIn(chain: Link[]): number {
 }
 
 /** `links` are in the order of writing. */
-export function buildTree(links: Link[]): Tree {
+function buildTree(links: Link[]): Tree {
   const start: Place = { seq: 0, links: [], isTurn: false, children: [] };
   const tree: Tree = { start, places: [start], byEntry: new Map([[0, start]]) };
   for (const chain of chainsOf(links)) {
