@@ -1,7 +1,8 @@
 import { randomUUID } from "node:crypto";
+import { formatMoney } from "@wheelhouse/core/budget/money";
 import { expect, test } from "vitest";
 import { addPerson } from "./support/people.ts";
-import { conversationIn, gate, startRig } from "./support/rig.ts";
+import { conversationIn, gate, inTurn, startRig } from "./support/rig.ts";
 
 const { mock, stack, owner, newSpace } = await startRig();
 
@@ -100,4 +101,31 @@ test("usage over time covers the span, and only the spaces that the person is in
   expect((await secretIn("year")).totals.cost).toBe(4000);
   const outsider = await addPerson(stack, "owner");
   expect(JSON.stringify(await outsider.api.usage.overTime.query({ span: "year" }))).not.toMatch(/secret/i);
+});
+
+test("/status lists a goal and its workers, and /usage counts their calls and a side question", async () => {
+  const talk = await newSpace();
+  const { hold, open } = gate();
+  const usage = { input: 10_000, output: 2000 };
+  const spawn = { tool: "vibe_spawn", input: { name: "tidy", task: "Tidy *up*", tier: "fast" } };
+  const conduct = inTurn({ calls: [spawn], usage }, { calls: [{ tool: "vibe_wait", input: {} }], usage });
+  mock.respond((request) => {
+    if (request.lastUserText.includes("Why")) return { text: "Because.", usage };
+    return request.tools.some(({ name }) => name === "vibe_spawn") ? conduct(request) : { text: "On it.", hold };
+  });
+  await talk.submit("/vibe");
+  await talk.submit("/loop 3 Clean the shop");
+  const status = async () => (await talk.submit("/status")).markdown;
+  await expect.poll(status).toContain("waiting for workers");
+  await expect.poll(() => mock.requests).toHaveLength(3);
+  expect(await status()).toMatch(/active loop, \d of 3 runs, \$[\d.]+ of \$10.00: Clean the shop\n/);
+  expect(await status()).toContain("`tidy`, working: Tidy `*up*`");
+
+  await talk.submit("/btw Why");
+  const { markdown } = await talk.submit("/usage");
+  const { spentThisMonth } = await owner.api.space.get.query({ spaceId: talk.spaceId });
+  expect(markdown.match(/\(this one\) *\| *(\S+) \| *(\d+)/).slice(1)).toEqual([formatMoney(spentThisMonth), "4"]);
+  await talk.submit("/stop");
+  await talk.submit("/vibe");
+  open();
 });

@@ -6,7 +6,8 @@ import { join } from "node:path";
 import { freePort } from "@wheelhouse/testing/ports";
 import { build } from "esbuild";
 
-const reference = createRequire(import.meta.url).resolve("@modelcontextprotocol/server-everything/dist/index.js");
+const require = createRequire(import.meta.url);
+const reference = require.resolve("@modelcontextprotocol/server-everything/dist/index.js");
 
 /** The protocol's reference server as one file, since a sandbox does not see our node_modules. */
 async function referenceBundle() {
