@@ -25,17 +25,18 @@ const requests = answerHostRequests(host, [
   ...historyHandlers,
   ...workerHandlers,
 ]);
-const stopDispatcher = startDispatcher(async (lease) => {
+const drain = startDispatcher(async (lease) => {
   await reopenCheckout(lease);
   await serveConversation(lease);
 });
 const stopSweeping = startSweeping();
 
-async function shutDown() {
-  setTimeout(() => process.exit(0), 3000);
+async function shutDown(graceMs: number) {
+  setTimeout(() => process.exit(0), graceMs + 3000);
   stopSweeping();
-  await Promise.allSettled([stopDispatcher(), requests.close()]);
+  await Promise.allSettled([drain(graceMs), requests.close()]);
   await stopHeartbeat().finally(() => process.exit(0));
 }
 
-process.once("SIGTERM", shutDown).once("SIGINT", shutDown);
+// A deployment waits for the steps under way. Someone who presses Ctrl-C does not.
+process.once("SIGTERM", () => shutDown(20_000)).once("SIGINT", () => shutDown(0));

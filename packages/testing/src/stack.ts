@@ -75,7 +75,7 @@ export async function startStack({ env = {}, ownCluster = false, beside }: Stack
 
   async function stop(): Promise<void> {
     await Promise.all(sockets.splice(0).map((socket) => socket.close()));
-    await end(services, "SIGTERM");
+    await end(services, "SIGINT");
     await redis?.stop();
     await cluster?.close();
     cluster = undefined;
@@ -131,7 +131,7 @@ export async function startStack({ env = {}, ownCluster = false, beside }: Stack
 
     /** Starts what was killed. If nothing was, it stops both services cleanly first. */
     async restart(): Promise<void> {
-      if (running.size === services.length) await end(services, "SIGTERM");
+      if (running.size === services.length) await end(services, "SIGINT");
       if (ownCluster) cluster ??= await openCluster(dataDir);
       await startMissing();
     },

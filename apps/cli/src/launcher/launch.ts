@@ -26,7 +26,7 @@ export async function launch(services: Service[]): Promise<void> {
 
   await withDatabase(async () => {
     const stopping = new AbortController();
-    for (const signal of ["SIGINT", "SIGTERM", "SIGHUP"]) process.on(signal, () => stopping.abort());
+    for (const signal of ["SIGINT", "SIGTERM", "SIGHUP"]) process.on(signal, () => stopping.abort(signal));
     let isReady = false;
 
     const tasks = services.map((service) => supervise(service, stopping.signal, () => isReady));
@@ -64,7 +64,9 @@ async function supervise(service: Service, stopping: AbortSignal, isReady: () =>
   for (let starts = 1; !stopping.aborted; starts++) {
     const startedAt = Date.now();
     const child = spawnService(apps, service, env, ["ignore", "inherit", "inherit"]);
-    await once(child, "exit", { signal: stopping }).catch(() => stopService(child));
+    await once(child, "exit", { signal: stopping }).catch(() =>
+      stopService(child, stopping.reason === "SIGTERM" ? "SIGTERM" : "SIGINT"),
+    );
     if (stopping.aborted) return;
 
     const ending = `The ${service} service stopped (${child.signalCode ?? `exit code ${child.exitCode}`})`;

@@ -6,7 +6,8 @@ import { type Environment, hasEnded, tether } from "../children.ts";
 
 export type Service = "web" | "worker";
 
-const graceMs = 10_000;
+/** A worker drains for 20 seconds at most. */
+const graceMs = 28_000;
 
 /** Starts a built service from the repository's `apps` folder. It ends, at the latest, when this process does. */
 export function spawnService(apps: string, service: Service, env: Environment, stdio: StdioOptions) {

@@ -1,7 +1,7 @@
 import { runsQueue } from "@wheelhouse/core/conversation/wake";
 import { log } from "@wheelhouse/core/log";
 import { sql } from "@wheelhouse/db";
-import { abandonAll, busy, type Work } from "./busy.ts";
+import { abandonAll, busy, isDraining, startDraining, type Work } from "./busy.ts";
 import { host, processId } from "./heartbeat.ts";
 import { isClaimable, Lease } from "./lease.ts";
 
@@ -19,7 +19,7 @@ export function startDispatcher(serve: (lease: Lease) => Promise<void>) {
     const work: Work = { wokenAgain: true };
     busy.set(conversationId, work);
     try {
-      while (work.wokenAgain) {
+      while (work.wokenAgain && !isDraining()) {
         work.wokenAgain = false;
         work.lease = await Lease.claim(conversationId, "serve");
         if (work.lease) await serve(work.lease);
@@ -56,10 +56,12 @@ export function startDispatcher(serve: (lease: Lease) => Promise<void>) {
   const timer = setInterval(tick, reconcileMs);
   void tick();
 
-  return async function stop() {
+  /** Lets the steps under way end, and cuts off those that take longer than `graceMs`. */
+  return async function drain(graceMs: number) {
     clearInterval(timer);
-    const closed = worker.close();
-    abandonAll();
-    await closed;
+    log.info({ conversations: busy.size }, "Draining");
+    startDraining();
+    setTimeout(abandonAll, graceMs);
+    await worker.close();
   };
 }

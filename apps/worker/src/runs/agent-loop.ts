@@ -1,18 +1,23 @@
+import type { ToolResult } from "@wheelhouse/core/conversation/entry";
 import { callModel } from "@wheelhouse/core/models/call";
 import type { CallResult } from "@wheelhouse/core/models/types";
 import { requestOf } from "@wheelhouse/core/window/project";
 import { indexCheckout } from "../catalog/index-checkout.ts";
+import { isDraining } from "../leases/busy.ts";
 import { deliverAttachments } from "./attachments.ts";
 import { makeRoom } from "./auto-compact.ts";
 import { beginStep, type Step } from "./begin-step.ts";
 import { openStream } from "./chunks.ts";
 import { finishStep } from "./finish-step.ts";
+import { keepPartialReply, recoverPartialReply } from "./partial-reply.ts";
 import { resumeTools, useTools } from "./tool-calls.ts";
 import type { Turn } from "./turn.ts";
 
-function ask({ lease, space, model, signal }: Turn, { window, reservation, ultrathink }: Step): Promise<CallResult> {
+async function ask(turn: Turn, { window, reservation, ultrathink }: Step): Promise<CallResult> {
+  const { lease, space, model, signal } = turn;
   const stream = openStream(lease.conversation, reservation.id);
-  return callModel(
+  const partial = keepPartialReply(turn, reservation.id);
+  const result = await callModel(
     model,
     { ...requestOf(window), ultrathink },
     {
@@ -20,10 +25,23 @@ function ask({ lease, space, model, signal }: Turn, { window, reservation, ultra
       cacheKey: lease.conversation.id,
       maxOutputTokens: reservation.maxOutputTokens,
       signal,
-      onDelta: ({ type, text }) => stream.write(type, text),
+      onDelta({ type, text }) {
+        stream.write(type, text);
+        if (type === "text") partial.write(text);
+      },
     },
-  ).finally(stream.end);
+  );
+  stream.end();
+  partial.end();
+  return result;
 }
+
+/** Between two steps a run can go to another process with nothing cut off. */
+const handOver = ({ lease }: Turn, results: ToolResult[]) =>
+  lease.change((draft) => {
+    for (const result of results) draft.append(result);
+    draft.leaseHolder = null;
+  });
 
 /** Before a turn that wrote ends, its new and changed command files are read. */
 async function reindex(turn: Turn, result: CallResult): Promise<string | undefined> {
@@ -34,7 +52,9 @@ async function reindex(turn: Turn, result: CallResult): Promise<string | undefin
 
 /** Takes a run from wherever it stands until it ends or parks. A step costs two commits. */
 export async function runAgentLoop(turn: Turn): Promise<void> {
+  await recoverPartialReply(turn);
   for (let results = await resumeTools(turn); results; ) {
+    if (isDraining()) return handOver(turn, results);
     const step = await beginStep(turn, results);
     if (!step) return;
     if (step === "full") {

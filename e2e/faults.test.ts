@@ -1,0 +1,127 @@
+import { once } from "node:events";
+import { existsSync } from "node:fs";
+import { readFile, writeFile } from "node:fs/promises";
+import { join } from "node:path";
+import { expect, test } from "vitest";
+import { WebSocket } from "ws";
+import { bash, conversationIn, gate, inTurn, startRig } from "./support/rig.ts";
+
+// Far less than an unbounded read of what these tests send would take.
+const { mock, stack, owner, newSpace } = await startRig({ env: { NODE_OPTIONS: "--max-old-space-size=256" } });
+
+async function beside({ spaceId }) {
+  return conversationIn(stack, owner, { spaceId, ...(await owner.api.conversation.create.mutate({ spaceId })) });
+}
+
+test("a half-streamed answer survives a crash, marked as interrupted, and the run goes on", async () => {
+  const conversation = await newSpace();
+  const { hold, open } = gate();
+  mock.respond(() =>
+    mock.requests.length === 1 ? { text: "Half\u0000 an answer", hold } : { text: "The whole answer." },
+  );
+  await conversation.submit("Hello");
+  await expect.poll(() => stack.sql(`SELECT FROM "PartialReply"`)).toHaveLength(1);
+  await stack.kill("worker");
+  open();
+  await stack.restart();
+  await conversation.idle();
+  expect(await conversation.all("reply")).toMatchObject([
+    { interrupted: true, parts: [{ text: "Half\u0000 " }] },
+    { parts: [{ text: "The whole answer." }] },
+  ]);
+  expect(await conversation.all("end")).toMatchObject([{ outcome: "done" }]);
+});
+
+test("on SIGTERM a worker finishes its step and hands the run over with nothing cut off", async () => {
+  const conversation = await newSpace();
+  const file = (name) => join(conversation.checkout, name);
+  const command = "touch started; until [ -e go ]; do sleep 0.05; done; echo finished | tee -a log";
+  mock.respond(inTurn(bash(command), { text: "Done." }));
+  await conversation.submit("Work");
+  await expect.poll(() => existsSync(file("started"))).toBe(true);
+  const ended = stack.terminate("worker");
+  await expect.poll(stack.logs).toContain("Draining");
+  await writeFile(file("go"), "");
+  await ended;
+  expect(await conversation.all("result")).toMatchObject([{ text: "finished\n" }]);
+  expect(mock.requests).toHaveLength(1);
+
+  await stack.restart();
+  await conversation.idle();
+  expect(await conversation.all("end")).toMatchObject([{ outcome: "done" }]);
+  expect(await readFile(file("log"), "utf8")).toBe("finished\n");
+});
+
+test("stalled provider streams hold up no other conversation, and can be stopped", async () => {
+  const conversation = await newSpace();
+  const stalled = await Promise.all(Array.from({ length: 12 }, () => beside(conversation)));
+  mock.respond(({ lastUserText }) =>
+    lastUserText.includes("Stall") ? { text: "Never ends", hold: gate().hold } : { text: "Fine." },
+  );
+  await Promise.all(stalled.map(({ submit }) => submit("Stall")));
+  await expect.poll(() => mock.requests).toHaveLength(stalled.length);
+  expect((await conversation.cli("Hello")).stdout).toBe("Fine.");
+  for (const { say, all } of stalled) {
+    await say("/stop");
+    expect(await all("end")).toMatchObject([{ outcome: "stopped" }]);
+  }
+});
+
+test("a watcher that stops reading is cut off, and the others get everything", async () => {
+  const conversation = await newSpace();
+  const { conversationId } = conversation;
+  const socket = new WebSocket(`${stack.url.replace("http", "ws")}/api/trpc`, { headers: { cookie: owner.cookie } });
+  await once(socket, "open");
+  const params = { path: "conversation.watch", input: { conversationId } };
+  for (let id = 1; id <= 10; id++) socket.send(JSON.stringify({ id, method: "subscription", params }));
+  await once(socket, "message");
+  socket.pause();
+  const sockets = async () => {
+    const metrics = await (await fetch(`${stack.url}/api/metrics`, { headers: { cookie: owner.cookie } })).text();
+    return Number(/^wheelhouse_sockets (\d+)/m.exec(metrics)[1]);
+  };
+  const before = await sockets();
+
+  let seen = 0;
+  const onData = ({ data }) => {
+    seen += data?.entries?.length ?? 0;
+  };
+  const watching = owner.api.conversation.watch.subscribe({ conversationId }, { onData });
+  for (let count = 0; count < 8; count++) await conversation.submit(`@${owner.handle} ${"x".repeat(900_000)}`);
+  await expect.poll(sockets).toBe(before - 1);
+  await expect.poll(() => seen).toBe(8);
+  watching.unsubscribe();
+  socket.terminate();
+});
+
+test("each limit refuses by name, and the services live on under a small heap", async () => {
+  const conversation = await newSpace({ ".claude/commands/huge.md": "x".repeat(1_100_000) });
+  await expect(conversation.submit("é".repeat(500_001))).rejects.toThrow("1 MB");
+  const body = Buffer.alloc(300_000_000);
+  const post = (path) =>
+    fetch(stack.url + path, {
+      method: "POST",
+      body,
+      headers: { cookie: owner.cookie, "content-type": "application/json" },
+    });
+  const refusal = await post(`/api/spaces/${conversation.spaceId}/attachments?name=big.bin`);
+  expect([refusal.status, (await refusal.json()).message]).toEqual([413, expect.stringContaining("20 MB")]);
+  expect((await conversation.submit("/commands")).markdown).toMatch(/huge.*1 MB/s);
+
+  const calls = [
+    {
+      tool: "bash",
+      input: { command: "echo first; head -c 300000000 /dev/zero | tr '\\0' x | tee big.txt; echo; echo last" },
+    },
+    { tool: "read", input: { path: "big.txt" } },
+    { tool: "bash", input: { command: "rm big.txt; sleep 60", timeoutSeconds: 0.3 } },
+    { tool: "bash", input: { command: "true", timeoutSeconds: 1801 } },
+  ];
+  mock.respond(inTurn({ calls }, { text: "Survived." }));
+  expect((await conversation.cli("Flood")).stdout).toBe("Survived.");
+  const [flood, read, slow, tooLong] = (await conversation.all("result")).map(({ text }) => text);
+  expect(flood).toMatch(/^first\n.*last\n$/s);
+  for (const text of [flood, read]) expect(Buffer.byteLength(text)).toBeLessThanOrEqual(50_000);
+  expect(slow).toContain("Timed out");
+  expect(tooLong).toContain("1800");
+});
