@@ -325,6 +325,25 @@ test("an archived conversation, plan mode and a checkout that cannot be made eac
   await (await setGoal(broken, "/loop work")).stands({ status: "paused", detail: reason });
 });
 
+test("an unexpected error in the supervisor pauses the goal after a few tries", async () => {
+  const conversation = await newSpace();
+  mock.respond(byRun(() => [said]));
+  const goal = await setGoal(conversation, "/goal work");
+  const { baseline } = await goal.stands({ reason: "no-progress" });
+  const damage = `UPDATE "Conversation" SET state = replace(state, $2, 'damaged') WHERE id = $1`;
+  await stack.sql(damage, [conversation.conversationId, baseline.tree]);
+
+  mock.respond(byRun(() => [claim, said]));
+  await api.resume.mutate(goal.about);
+  expect(await goal.stands({ detail: expect.stringContaining("met a fault") })).toMatchObject({ runs: 4 });
+});
+
+test("in the demo a goal runs to its receipt", async () => {
+  const conversation = conversationIn(stack, owner, await owner.api.space.createDemo.mutate());
+  const goal = await setGoal(conversation, `/goal make the tests pass --verify "node --test"`);
+  expect(await goal.stands({ result: "done" })).toMatchObject({ runs: 1 });
+});
+
 test("the webhook hears of a goal, in text that mentions nobody and links nowhere else", async () => {
   const posts = [];
   const server = createServer(async (request, response) => {

@@ -48,6 +48,7 @@ function runVerify(lease: Lease, space: Space, seen: Goal, command: string): Pro
       if (draft.state.run) return;
       if (!sandboxed && goal.approval !== "given") return void (await askToVerify(draft, goal));
       goal.approval = undefined;
+      goal.retryAt = undefined;
       goal.verifying = `verify-${draft.version}`;
       return goal.verifying;
     });

@@ -9,7 +9,11 @@ export type Interviewed = BrowserContext & { args: BuiltinArgs<"goal"> };
 export const interviewed = createStore<Interviewed | null>(null);
 
 export const goalCommands: BrowserCommands = {
-  goal: (args, context) => interviewed.set({ ...context, args }),
+  goal(args, context) {
+    // The line stays the draft until the goal starts, so that closing or reloading loses nothing.
+    context.desk.draft.putBack(context.outgoing);
+    interviewed.set({ ...context, args });
+  },
   async loop(_args, { toServer }) {
     if ((await toServer()).type === "goal") showSidebar();
   },

@@ -19,9 +19,11 @@ const Warning = ({ children }: { children: ReactNode }) => (
   </p>
 );
 
-function started() {
-  interviewed.set(null);
-  showSidebar();
+const close = () => interviewed.set(null);
+
+/** Whatever was typed after the line stays. */
+function takeFromComposer({ desk: { draft }, outgoing }: Interviewed) {
+  draft.setState(({ text }) => ({ text: text.replace(outgoing.text, "").trimStart(), dismissed: [] }));
 }
 
 export function Interview({ line }: { line: Interviewed }) {
@@ -37,21 +39,18 @@ export function Interview({ line }: { line: Interviewed }) {
     retry: false,
   });
 
-  function cancel() {
-    interviewed.set(null);
-    desk.draft.putBack(outgoing);
-  }
   const refusal = preview.data ? undefined : preview.error?.message;
   useEffect(() => {
     if (!refusal) return;
-    cancel();
+    close();
     desk.refuse(refusal);
   });
   if (!preview.data) return null;
 
   async function runAsWritten() {
-    if ((await line.toServer()).type === "goal") started();
-    else interviewed.set(null);
+    takeFromComposer(line);
+    close();
+    if ((await line.toServer()).type === "goal") showSidebar();
   }
   const skip = (
     <ActionButton variant="ghost" className="ml-auto" action={runAsWritten}>
@@ -61,7 +60,7 @@ export function Interview({ line }: { line: Interviewed }) {
   const isDrafting = !draft.data && draft.errorUpdateCount === 0;
 
   return (
-    <Dialog title="Set a goal" wide onClose={cancel}>
+    <Dialog title="Set a goal" wide onClose={close}>
       <div>
         <p className="line-clamp-4 whitespace-pre-wrap wrap-anywhere">{args.objective}</p>
         {!preview.data.unpriced && (
@@ -95,7 +94,8 @@ type StepsProps = {
   skip: ReactNode;
 };
 
-function Steps({ line: { client, outgoing, details, args }, preview, drafted, failure, skip }: StepsProps) {
+function Steps({ line, preview, drafted, failure, skip }: StepsProps) {
+  const { client, outgoing, details, args } = line;
   const about = { conversationId: details.id, text: outgoing.text };
   const [at, setAt] = useState(0);
   const [answers, setAnswers] = useState<Partial<Answers>>({
@@ -114,7 +114,9 @@ function Steps({ line: { client, outgoing, details, args }, preview, drafted, fa
     const { key, dismissed } = outgoing;
     // Each step requires its answer, and the server checks all five.
     await client.goal.start.mutate({ ...about, key, dismissed, answers: all as Answers });
-    started();
+    takeFromComposer(line);
+    close();
+    showSidebar();
   }
 
   const noDraft = failure ?? (preview.scripted ? "The demo's model is scripted." : "The model gave no draft.");
