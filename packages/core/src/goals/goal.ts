@@ -11,7 +11,7 @@ export type GoalResult = "done" | "unverified" | "needs-review" | "dropped";
 export type Verification = { exitCode: number; output: string };
 
 /** What the interview settles, beside the verify command and the cap on runs. */
-export type Terms = {
+type Terms = {
   criteria: string;
   scope: string;
   /** The scope as paths and globs; a change outside them needs review. Empty for the whole repository. */

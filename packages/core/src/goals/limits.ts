@@ -7,9 +7,9 @@ export const idleRunsAtMost = 3;
 export const goalLimits = { open: 10, objective: 10_000, term: 2000 };
 
 /** What holds where a cap on money cannot. */
-export const ceiling = { runs: 25, tokens: 5_000_000 };
+const ceiling = { runs: 25, tokens: 5_000_000 };
 
-export const needsCeiling = ({ rates }: Model): boolean => !rates?.some(({ input, output }) => input + output > 0);
+const needsCeiling = ({ rates }: Model): boolean => !rates?.some(({ input, output }) => input + output > 0);
 
 /** Call it for every model that works for the goal. The ceiling counts from the first one that needs it. */
 export function holdTo(goal: Goal, model: Model): void {
