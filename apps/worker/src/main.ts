@@ -5,8 +5,10 @@ import { checkoutHandlers } from "./checkout/handlers.ts";
 import { startSweeping } from "./checkout/sweep.ts";
 import { extensionHandlers } from "./extensions/handlers.ts";
 import { historyHandlers } from "./history/handlers.ts";
+import { openJournals, settleJournal } from "./history/journal.ts";
 import { abandonAll } from "./leases/busy.ts";
 import { startDispatcher } from "./leases/dispatcher.ts";
+import { attemptErrand } from "./leases/errand.ts";
 import { host, startHeartbeat } from "./leases/heartbeat.ts";
 import { mcpHandlers } from "./mcp/handlers.ts";
 import { reopenCheckout } from "./runs/prepare.ts";
@@ -26,9 +28,12 @@ const requests = answerHostRequests(host, [
   ...workerHandlers,
 ]);
 const drain = startDispatcher(async (lease) => {
+  await settleJournal(lease.conversation.id);
   await reopenCheckout(lease);
   await serveConversation(lease);
 });
+// Taking a lease settles a switch of branch that a crash cut off.
+for (const id of await openJournals()) attemptErrand(id, async () => {}).catch(logFailure("Could not settle a switch"));
 const stopSweeping = startSweeping();
 
 async function shutDown(graceMs: number) {

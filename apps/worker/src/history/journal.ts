@@ -3,7 +3,6 @@ import { readdir, readFile, rm } from "node:fs/promises";
 import { join } from "node:path";
 import { config } from "@wheelhouse/core/config";
 import type { Conversation } from "@wheelhouse/core/conversation/store";
-import { logFailure } from "@wheelhouse/core/log";
 import { sql } from "@wheelhouse/db";
 import { replaceFile } from "../checkout/drafts.ts";
 import { restoreSnapshot, type Snapshot } from "../checkout/snapshots.ts";
@@ -19,7 +18,7 @@ export const openJournal = ({ id, spaceId, epoch, lastSeq }: Conversation, files
 
 /**
  * Puts the files back if the switch never reached the database, unless a turn has worked on them since. The caller
- * must be the checkout's only writer.
+ * has just taken the lease, or holds it still.
  */
 export async function settleJournal(conversationId: string): Promise<void> {
   const file = fileOf(conversationId);
@@ -36,15 +35,6 @@ export async function settleJournal(conversationId: string): Promise<void> {
   await rm(file, { force: true });
 }
 
-/** Settles the switches that a crash cut off. A process that still lives holds the advisory lock of its heartbeat. */
-export async function recoverSwitches(): Promise<void> {
-  const names = existsSync(folder) ? await readdir(folder) : [];
-  for (const conversationId of names.filter((name) => !name.includes("@"))) {
-    const held = await sql(
-      `SELECT FROM "Conversation" WHERE id = $1
-         AND CASE WHEN id = $1 THEN NOT pg_try_advisory_xact_lock(hashtextextended("leaseHolder", 0)) END`,
-      [conversationId],
-    );
-    if (held.length === 0) await settleJournal(conversationId).catch(logFailure("Could not take back a switch"));
-  }
-}
+/** The conversations with a switch under way, or cut off. */
+export const openJournals = async (): Promise<string[]> =>
+  existsSync(folder) ? (await readdir(folder)).filter((name) => !name.includes("@")) : [];

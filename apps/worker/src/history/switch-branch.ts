@@ -23,7 +23,6 @@ async function moveUnder(lease: Lease, request: MoveRequest): Promise<MoveResult
   const already = await leftWith(request);
   if (already !== undefined) return { status: "moved", from: already };
   assertMovable(conversation);
-  await settleJournal(id);
 
   const [plan, present] = await Promise.all([planMove(conversation, request), takeSnapshot(request)]);
   if (plan.loss) return { status: "ask", loss: plan.loss, headSeq };

@@ -4,6 +4,7 @@ import { readConversation } from "@wheelhouse/core/conversation/store";
 import { wake } from "@wheelhouse/core/conversation/wake";
 import { Refusal } from "@wheelhouse/core/refusal";
 import { reviveCheckout } from "../checkout/reclaim.ts";
+import { settleJournal } from "../history/journal.ts";
 import { checkoutOf } from "../runs/files-before.ts";
 import { reopenCheckout } from "../runs/prepare.ts";
 import { busy, type Work } from "./busy.ts";
@@ -27,7 +28,9 @@ export async function attemptErrand<T>(conversationId: string, errand: Errand<T>
   busy.set(conversationId, work);
   try {
     work.lease = await Lease.claim(conversationId, "errand");
-    return work.lease ? [await errand(work.lease)] : undefined;
+    if (!work.lease) return;
+    await settleJournal(conversationId);
+    return [await errand(work.lease)];
   } finally {
     const { lease } = work;
     const release = lease?.change((draft) => {

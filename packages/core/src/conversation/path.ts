@@ -3,8 +3,14 @@ import type { Entry } from "./entry.ts";
 
 type Row = { seq: number; parentSeq: number; at: number; key: string | null; body: string };
 
-const columns = `seq, "parentSeq", (extract(epoch FROM "createdAt") * 1000)::float8 AS at, key, body`;
-const toEntry = ({ key, body, ...row }: Row): Entry => ({ ...row, key: key ?? undefined, body: JSON.parse(body) });
+const columns = `seq, "parentSeq", round(date_part('epoch', "createdAt") * 1000) AS at, key, body`;
+const toEntry = ({ seq, parentSeq, at, key, body }: Row): Entry => ({
+  seq,
+  parentSeq,
+  at,
+  key: key ?? undefined,
+  body: JSON.parse(body),
+});
 
 /** The last `count` entries of the path to `head` that come after `after`, oldest first, on whichever branch it lies. */
 export async function readAncestors(
