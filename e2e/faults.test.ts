@@ -1,8 +1,9 @@
 import { once } from "node:events";
 import { existsSync } from "node:fs";
-import { readFile, writeFile } from "node:fs/promises";
+import { mkdir, readFile, writeFile } from "node:fs/promises";
 import { join } from "node:path";
-import { expect, test } from "vitest";
+import { execa } from "execa";
+import { expect, onTestFinished, test } from "vitest";
 import { WebSocket } from "ws";
 import { bash, conversationIn, gate, inTurn, startRig } from "./support/rig.ts";
 
@@ -92,6 +93,28 @@ test("a watcher that stops reading is cut off, and the others get everything", a
   await expect.poll(() => seen).toBe(8);
   watching.unsubscribe();
   socket.terminate();
+});
+
+// Only root can mount the small disk.
+test.runIf(process.getuid() === 0)("a full disk fails the writes on it with a reason, and nothing else", async () => {
+  const other = await newSpace();
+  const conversation = await newSpace();
+  const disk = join(conversation.checkout, "disk");
+  await mkdir(disk);
+  await execa("mount", ["-t", "tmpfs", "-o", "size=64k", "tmpfs", disk]);
+  onTestFinished(() => execa("umount", ["-l", disk]));
+  await writeFile(join(disk, "kept.txt"), "precious");
+  const calls = [
+    ...bash("cat /dev/zero > disk/big").calls,
+    { tool: "edit", input: { path: "disk/kept.txt", oldText: "precious", newText: "x".repeat(20_000) } },
+  ];
+  mock.respond(inTurn({ calls }, { text: "The disk is full." }));
+  expect((await conversation.cli("Fill it")).stdout).toBe("The disk is full.");
+  const full = { failed: true, text: expect.stringMatching(/no space|does not fit/i) };
+  expect(await conversation.all("result")).toMatchObject([full, full]);
+  expect(await readFile(join(disk, "kept.txt"), "utf8")).toBe("precious");
+  mock.respond(inTurn(bash("echo fine > note"), { text: "Written." }));
+  expect((await other.cli("Write")).stdout).toBe("Written.");
 });
 
 test("each limit refuses by name, and the services live on under a small heap", async () => {

@@ -1,13 +1,20 @@
 import { existsSync, readdirSync, readFileSync, statfsSync } from "node:fs";
 import { totalmem } from "node:os";
 import { unlessGone } from "./processes.ts";
+import { inside } from "./view.ts";
 
 /** For a whole sandbox. Threads count as processes, and temporary files as memory. */
-export type Bounds = { memoryMb: number; processes: number };
+export type Bounds = {
+  memoryMb: number;
+  processes: number;
+  /** What it must leave free on the checkout's disk, which the database and other checkouts may share. */
+  freeDiskMb: number;
+};
 
 export const defaultBounds: Bounds = {
   memoryMb: Math.min(8192, Math.floor(totalmem() / 2 ** 20 / 2)),
   processes: 1024,
+  freeDiskMb: 500,
 };
 
 const checkEveryMs = 100;
@@ -30,20 +37,44 @@ export const withLimits = (argv: string[], { memoryMb, processes }: Bounds): str
  * where no command can interfere. Returns the function that ends the watch.
  */
 export function watchBounds(initPid: number, bounds: Bounds, onExceeded: (limit: string) => void): () => void {
+  const root = `/proc/${initPid}/root`;
+  const fillsDisk = watchDisk(root, bounds);
   const timer = setInterval(() => {
-    const limit = unlessGone(() => exceededLimit(`/proc/${initPid}/root`, bounds));
+    // Until bubblewrap has changed its root this is the host's /proc, the only one that has the worker in it.
+    if (existsSync(`${root}/proc/self`)) return;
+    const limit = unlessGone(() => exceededLimit(root, bounds) ?? fillsDisk());
     if (limit) onExceeded(limit);
   }, checkEveryMs).unref();
   return () => clearInterval(timer);
 }
 
+const processesIn = (root: string) => readdirSync(`${root}/proc`).filter(Number);
+
+/** On a disk that is nearly full, a sandbox may still read, edit and delete, but not write in bulk. */
+function watchDisk(root: string, { freeDiskMb }: Bounds): () => string | undefined {
+  const bulk = 50 * 2 ** 20;
+  let before: { free: number; written: number } | undefined;
+  return () => {
+    const { bavail, bsize } = statfsSync(root + inside.repo);
+    const free = bavail * bsize;
+    if (free >= freeDiskMb * 2 ** 20) {
+      before = undefined;
+      return;
+    }
+    // A process's count includes those of the children that it has waited for.
+    const counts = processesIn(root).map((pid) => unlessGone(() => readFileSync(`${root}/proc/${pid}/io`, "latin1")));
+    const written = counts.reduce((sum, text = "") => sum + Number(/^wchar: (\d+)/m.exec(text)?.[1] ?? 0), 0);
+    before ??= { free, written };
+    if (Math.min(before.free - free, written - before.written) < bulk) return;
+    return `disk space: the last ${freeDiskMb} MB are kept free`;
+  };
+}
+
 // Synchronous, since these files are in memory and a runaway command must not wait behind the thread pool.
 function exceededLimit(root: string, bounds: Bounds): string | undefined {
-  // Until bubblewrap has changed its root this is the host's /proc, the only one that has the worker in it.
-  if (existsSync(`${root}/proc/self`)) return undefined;
   let kilobytes = kilobytesStoredIn(`${root}/tmp`) + kilobytesStoredIn(`${root}/dev`);
   let threads = 0;
-  for (const pid of readdirSync(`${root}/proc`).filter(Number)) {
+  for (const pid of processesIn(root)) {
     const status = unlessGone(() => readFileSync(`${root}/proc/${pid}/status`, "latin1")) ?? "";
     for (const [, field, amount] of status.matchAll(/^(RssAnon|RssShmem|VmSwap|Threads):\s+(\d+)/gm)) {
       if (field === "Threads") threads += Number(amount);

@@ -140,9 +140,17 @@ test.each([
   ["memory", "for i in 1 2 3; do node -e 'b = Buffer.alloc(15e7, 1); setTimeout(() => b, 6e4)' & done; wait", "400 MB"],
   ["temporary files", "head -c 420M /dev/zero > /tmp/big; sleep 60", "400 MB"],
 ])("too much use of %s stops the sandbox and names the limit", async (_, command, limit) => {
-  const { run } = testShell({ bounds: { memoryMb: 400, processes: 40 } });
+  const { run } = testShell({ bounds: { memoryMb: 400, processes: 40, freeDiskMb: 0 } });
   expect(await run(command)).toMatchObject({ output: expect.stringContaining(limit), exitCode: 137, timedOut: false });
   expect((await run("echo back")).output).toBe("back\n");
+});
+
+test("on a nearly full disk small edits go on, and a command that would fill it is ended", async () => {
+  const { run } = testShell({ bounds: { memoryMb: 4000, processes: 100, freeDiskMb: Infinity } });
+  expect((await run("echo small > note; sleep 0.3; cat note")).output).toBe("small\n");
+  const filling = await run("for i in $(seq 100); do head -c 10M /dev/zero >> big; sleep 0.02; done");
+  expect(filling).toMatchObject({ output: expect.stringContaining("disk space"), exitCode: 137 });
+  expect((await run("rm big && echo freed")).output).toBe("freed\n");
 });
 
 test("endless output keeps its start and its end", async () => {
