@@ -1,22 +1,9 @@
 import clsx from "clsx";
-import { Lexer, type MarkedToken, type Token, type Tokens } from "marked";
-import { parseEntities } from "parse-entities";
+import type { MarkedToken, Token, Tokens } from "marked";
 import { Fragment, memo, type ReactNode, useMemo } from "react";
 import { CodeBlock } from "./code-block.tsx";
+import { blocksOf, decoded, isSafeLink, languageOf } from "./tokens.ts";
 import "./markdown.css";
-
-/** The lexer's time grows faster than the text, so a longer one is shown as written. */
-const formatAtMost = 200_000;
-
-function blocksOf(text: string): Token[] {
-  const asWritten = [{ type: "html", raw: text, block: true }];
-  try {
-    return text.length > formatAtMost ? asWritten : Lexer.lex(text);
-  } catch {
-    // Thousands of nested quotes overflow the stack.
-    return asWritten;
-  }
-}
 
 /** Tokens become React elements and never HTML, so whatever the text holds stays text. */
 export const Markdown = memo(function Markdown({ text, className }: { text: string; className?: string }) {
@@ -41,7 +28,6 @@ function inOrder<Item>(items: Item[], render: (item: Item) => ReactNode): ReactN
 }
 
 const inside = ({ tokens = [] }: { tokens?: Token[] }) => inOrder(tokens, (token) => element(token as MarkedToken));
-const decoded = (text: string) => parseEntities(text, { nonTerminated: false });
 
 function element(token: MarkedToken): ReactNode {
   switch (token.type) {
@@ -68,7 +54,7 @@ function element(token: MarkedToken): ReactNode {
     case "codespan":
       return <code>{token.text}</code>;
     case "code":
-      return <CodeBlock code={token.text} language={token.lang?.split(/\s/)[0]} />;
+      return <CodeBlock code={token.text} language={languageOf(token)} />;
     case "list": {
       const items = inOrder(token.items, (item) => <li>{inside(item)}</li>);
       return token.ordered ? <ol start={Number(token.start)}>{items}</ol> : <ul>{items}</ul>;
@@ -90,7 +76,7 @@ function element(token: MarkedToken): ReactNode {
 }
 
 function SafeLink({ href, children }: { href: string; children: ReactNode }) {
-  if (!/^(https?:\/\/|mailto:)/i.test(href)) return <span title={href}>{children}</span>;
+  if (!isSafeLink(href)) return <span title={href}>{children}</span>;
   return (
     <a href={decoded(href)} title={href} target="_blank" rel="noopener noreferrer">
       {children}

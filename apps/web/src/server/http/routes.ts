@@ -4,6 +4,7 @@ import { getHTTPStatusCodeFromError } from "@trpc/server/http";
 import { Refusal } from "@wheelhouse/core/refusal";
 import { authenticate } from "../auth/authenticate.ts";
 import { handleAuth } from "../auth/handler.ts";
+import { serveExport } from "../export/download.ts";
 import { appRouter } from "../router.ts";
 import { toClientError } from "../trpc.ts";
 import { serveBlob, uploadAttachment } from "./blobs.ts";
@@ -29,6 +30,7 @@ export const routes: [RegExp, Handler][] = [
   [/^\w+ \/api\/auth\//, (req, res) => handleAuth(req, res)],
   [/^POST \/api\/spaces\/([\w-]+)\/attachments$/, uploadAttachment],
   [/^GET \/api\/spaces\/([\w-]+)\/blobs\/(\w+)$/, serveBlob],
+  [/^GET \/api\/conversations\/([\w-]+)\/export$/, serveExport],
 ];
 
 export async function route(

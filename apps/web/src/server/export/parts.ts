@@ -1,0 +1,140 @@
+import { stripVTControlCharacters } from "node:util";
+import type { Attachment, Image, Message, Reply, ToolResult } from "@wheelhouse/core/conversation/entry";
+import type { Receipt } from "@wheelhouse/core/goals/goal";
+import { receiptFacts, resultWords, reviewWords } from "@wheelhouse/core/goals/words";
+import type { ToolCall } from "@wheelhouse/core/models/types";
+import { documentOf, submitPlanTool } from "@wheelhouse/core/plans/tools";
+import { oneLine } from "@wheelhouse/core/text";
+import type { EventBody, Row } from "../../features/transcript/rows.ts";
+import { summarise } from "../../features/transcript/tool-summary.ts";
+
+export type Card = {
+  type: "card";
+  title: string;
+  subject?: string;
+  status?: string;
+  failed?: boolean;
+  open?: boolean;
+  parts: Part[];
+};
+
+/** What both formats are made of. Every string in it is untrusted. */
+export type Part =
+  | { type: "text" | "markdown" | "reasoning" | "remark"; text: string }
+  | { type: "code"; text: string; language?: string }
+  | { type: "facts"; facts: [name: string, value: string][] }
+  | { type: "image"; image: Image }
+  | Card;
+
+const remark = (text: string): Part => ({ type: "remark", text });
+const output = (text: string): Part => ({ type: "code", text: stripVTControlCharacters(text) || "No output." });
+const card = (title: string, parts: Part[], more?: Partial<Card>): Card => ({ type: "card", title, parts, ...more });
+const count = new Intl.NumberFormat("en").format;
+
+const attached = (item: Attachment): Part =>
+  item.kind === "image"
+    ? { type: "image", image: item }
+    : remark(`Attached ${item.name} (${count(item.bytes)} bytes), which is not included here.`);
+
+function messageParts({ text, expansion, attachments = [] }: Message): Part[] {
+  const expanded = expansion === undefined ? [] : [card("Expanded prompt", [{ type: "text", text: expansion }])];
+  return [{ type: "text", text }, ...expanded, ...attachments.map(attached)];
+}
+
+function replyParts({ parts, interrupted }: Reply): Part[] {
+  const said = parts.flatMap((part): Part[] =>
+    part.type === "tool-call" || !part.text.trim()
+      ? []
+      : [{ type: part.type === "text" ? "markdown" : "reasoning", text: part.text }],
+  );
+  return interrupted ? [...said, remark("Cut off here.")] : said;
+}
+
+function planCard({ input }: ToolCall): Card | undefined {
+  const { data } = submitPlanTool.input.safeParse(input);
+  if (!data) return;
+  const { title, steps } = documentOf(data);
+  const list = steps.map((step, index) => `${index + 1}. ${step}`).join("\n");
+  const parts = [data.body, `## Steps\n\n${list}`].map((text): Part => ({ type: "markdown", text }));
+  return card("Plan", parts, { subject: title, open: true });
+}
+
+/** The call's input, unless the card's heading or diff holds all of it. */
+function inputParts({ tool, input }: ToolCall, heading: string): Part[] {
+  const values = typeof input === "object" ? Object.values(input ?? {}) : [input];
+  if (values.every((value) => typeof value === "string" && heading.includes(value))) return [];
+  const [command] = values;
+  if (tool === "bash" && values.length === 1 && typeof command === "string") {
+    return [{ type: "code", text: command, language: "bash" }];
+  }
+  return [{ type: "code", text: JSON.stringify(input ?? {}, null, 2), language: "json" }];
+}
+
+function toolCard(call: ToolCall, result: ToolResult | undefined): Card {
+  const plan = call.tool === submitPlanTool.name && result && !result.failed && planCard(call);
+  if (plan) return plan;
+  const summary = summarise(call);
+  const subject = oneLine(summary.subject, 100);
+  if (!result) return card(summary.verb, inputParts(call, subject), { subject, status: "No result" });
+  const { text, diff, images = [], fullText, failed } = result;
+  const parts: Part[] = diff
+    ? [{ type: "code", text: diff, language: "diff" }]
+    : [...inputParts(call, subject), output(text)];
+  if (fullText) parts.push(remark("This is the start and end of the output. Wheelhouse has all of it."));
+  for (const image of images) parts.push({ type: "image", image });
+  const open = Boolean(diff) || images.length > 0;
+  return card(summary.verb, parts, { subject, status: failed && "Failed", failed, open });
+}
+
+function receiptCard(receipt: Receipt): Card {
+  const { kind, result, objective, verification, review, unlisted } = receipt;
+  const toReview = review.map(({ path, why }): [string, string] => ["To review", `${path} (${reviewWords[why]})`]);
+  if (unlisted) toReview.push(["To review", `${unlisted} more`]);
+  const parts: Part[] = [
+    { type: "text", text: objective },
+    { type: "facts", facts: [...receiptFacts(receipt), ...toReview] },
+    verification ? output(verification.output) : remark("It had no verify command, so this is the agent's own word."),
+  ];
+  return card(kind === "loop" ? "Loop" : "Goal", parts, { status: resultWords[result], open: true });
+}
+
+function eventParts(event: EventBody): Part[] {
+  switch (event.type) {
+    case "note":
+      return [card(event.title, [output(event.text)], { failed: event.failed })];
+    case "receipt":
+      return [receiptCard(event)];
+    case "compaction": {
+      const title = event.by ? `${event.by.name} compacted the history` : "Compacted automatically";
+      const status = `about ${count(event.tokensBefore)} → ${count(event.tokensAfter)} tokens`;
+      return [card(title, [{ type: "markdown", text: event.summary }], { status })];
+    }
+    case "shake":
+      return [remark(`${event.by.name} shook about ${count(event.freed)} tokens out of the context.`)];
+    case "clear":
+      return [remark(`${event.by.name} cleared the context.`)];
+    case "revert":
+      return [remark(`${event.by.name} undid a compaction or shake.`)];
+    case "model":
+      return [remark(`${event.by.name} switched the model to ${event.model}.`)];
+    case "mode":
+      return [remark(`${event.by.name} switched to ${event.mode ?? "the ordinary"} mode.`)];
+    case "images-refused":
+      return [remark(`The model refused ${event.images.map(({ name }) => name).join(", ")}. ${event.reason}`)];
+    case "end":
+      return [
+        remark(event.outcome === "failed" ? `The run failed. ${event.reason ?? ""}` : (event.reason ?? "Stopped.")),
+      ];
+    case "briefing":
+    case "standing":
+    case "files-before":
+      return [];
+  }
+}
+
+export function partsOf(row: Row): Part[] {
+  if (row.type === "message") return messageParts(row.message);
+  if (row.type === "tool") return [toolCard(row.call, row.result)];
+  if (row.type === "event") return eventParts(row.event);
+  return row.type === "reply" && row.reply ? replyParts(row.reply) : [];
+}
