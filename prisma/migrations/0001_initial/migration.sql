@@ -174,6 +174,7 @@ CREATE TABLE "Entry" (
   "type" TEXT NOT NULL,
   "body" TEXT NOT NULL,
   "key" TEXT,
+  "searchText" TEXT,
   "label" TEXT,
   "filesAfter" TEXT,
   "createdAt" TIMESTAMPTZ(3) NOT NULL DEFAULT CURRENT_TIMESTAMP,

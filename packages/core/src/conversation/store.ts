@@ -1,6 +1,7 @@
 import { type Sql, sql, transaction } from "@wheelhouse/db";
 import { logFailure } from "../log.ts";
 import { Refusal } from "../refusal.ts";
+import { searchTextOf } from "../search/said.ts";
 import { dueAt } from "./due.ts";
 import type { Entry, EntryBody } from "./entry.ts";
 import { live } from "./live.ts";
@@ -91,8 +92,8 @@ async function save(draft: Draft, due: number | null): Promise<void> {
   const { appended } = draft;
   await draft.sql(
     `WITH appended AS (
-       INSERT INTO "Entry" ("conversationId", seq, "parentSeq", type, body, key, "createdAt")
-       SELECT $1, * FROM unnest($2::int[], $3::int[], $4::text[], $5::text[], $6::text[], $7::timestamptz[])
+       INSERT INTO "Entry" ("conversationId", seq, "parentSeq", type, body, key, "createdAt", "searchText")
+       SELECT $1, * FROM unnest($2::int[], $3::int[], $4::text[], $5::text[], $6::text[], $7::timestamptz[], $16::text[])
      )
      UPDATE "Conversation" SET title = $8, state = $9, version = $10, epoch = $11, "lastSeq" = $12, "headSeq" = $13,
        "leaseHolder" = $14, "dueAt" = $15, "activeAt" = CASE WHEN 'message' = ANY($4) THEN now() ELSE "activeAt" END
@@ -113,6 +114,7 @@ async function save(draft: Draft, due: number | null): Promise<void> {
       draft.headSeq,
       draft.leaseHolder,
       due === null ? null : new Date(due),
+      appended.map((entry) => searchTextOf(entry.body)),
     ],
   );
 }
