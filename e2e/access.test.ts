@@ -9,13 +9,16 @@ import { authEndpoints } from "../apps/web/src/server/auth/handler.ts";
 import { routes } from "../apps/web/src/server/http/routes.ts";
 import { appRouter } from "../apps/web/src/server/router.ts";
 import { startProvider } from "./accounts-provider.ts";
+import { startIdentityProvider } from "./security/identity-provider.ts";
 import { addPerson, callOverHttp, ownerOf, postAuth } from "./support/people.ts";
 
 const tables = Object.values(import.meta.glob("./access/*.ts", { eager: true }));
 const procedures = Object.assign({}, ...tables.map((table) => table.procedures));
 const httpRoutes = Object.assign({}, ...tables.map((table) => table.httpRoutes));
 
-const stack = await startStack();
+const identities = await startIdentityProvider();
+afterAll(identities.close);
+const stack = await startStack({ env: identities.env });
 afterAll(stack.stop);
 
 const people = { owner: await ownerOf(stack) };
@@ -68,7 +71,12 @@ async function call(path, input, { cookie }) {
 }
 
 const send = ({ method, path, body, cookie }, caller, headers = {}) =>
-  fetch(stack.url + path, { method, body, headers: { cookie: cookie ?? caller.cookie, ...headers } });
+  fetch(stack.url + path, {
+    method,
+    body,
+    redirect: "manual",
+    headers: { cookie: cookie ?? caller.cookie, ...headers },
+  });
 
 describe("who may", () => {
   test("every procedure and HTTP route has a row in the table", async () => {
@@ -90,8 +98,8 @@ describe("who may", () => {
   test.each(Object.entries(httpRoutes))("HTTP %s", async (_, [least, make]) => {
     for (const [who, caller] of Object.entries(callers)) {
       const request = await make(world);
-      const { ok, status } = await send(request, caller);
-      expect(ok ? 200 : status, who).toBe(expectedStatus(who, least, request));
+      const { status } = await send(request, caller);
+      expect(status < 400 ? 200 : status, who).toBe(expectedStatus(who, least, request));
     }
   });
 });

@@ -27,11 +27,14 @@ test("two racing first accounts give one owner, and a proxied request gives none
   expect(await stack.sql(`SELECT role FROM "User"`)).toEqual([{ role: "owner" }]);
 });
 
-test("with a public address, nobody becomes the owner just by asking", async ({ onTestFinished }) => {
+test("with a public address, nobody becomes the owner just by asking, and browsers are told to keep to https", async ({
+  onTestFinished,
+}) => {
   const stack = await startStack({ env: { WHEELHOUSE_URL: "https://wheelhouse.example" } });
   onTestFinished(stack.stop);
   expect((await postAuth(stack, "join", { person: someone("first"), password })).status).toBe(403);
   expect((await callOverHttp(stack, "query", "account.entrance")).data).toBe("owner-needs-link");
+  expect((await fetch(`${stack.url}/api/health`)).headers.get("strict-transport-security")).toBe("max-age=31536000");
 });
 
 describe("a team", () => {

@@ -1,6 +1,3 @@
-// Whatever a model writes, the page loads nothing from another host.
-const policy = "img-src 'self' data: blob:; media-src 'self'; object-src 'none'; base-uri 'none'; form-action 'self'";
-
 /** @type {import("next").NextConfig} */
 export default {
   poweredByHeader: false,
@@ -13,5 +10,4 @@ export default {
       source,
       destination: "/",
     })),
-  headers: async () => [{ source: "/:path*", headers: [{ key: "content-security-policy", value: policy }] }],
 };

@@ -31,6 +31,7 @@ async function ownToken({ caller }) {
 export const procedures = {
   "account.me": ["anyone", none],
   "account.entrance": ["anyone", none],
+  "account.provider": ["anyone", none],
   "account.rename": ["viewer", () => ({ name: "Renamed" })],
   "account.tokens": ["viewer", none],
   "account.createToken": ["viewer", () => ({ name: "CI" })],

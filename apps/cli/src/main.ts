@@ -30,18 +30,27 @@ program
   .description("Start a worker alone")
   .action(launching(["worker"]));
 
+const printing =
+  (command: "tokenForEmail" | "passwordLinkForEmail") =>
+  async ({ email }: { email: string }) => {
+    checkSettings(["DATABASE_URL"]);
+    const { withDatabase } = await import("./launcher/database.ts");
+    await withDatabase(async () => {
+      const commands = await import("@wheelhouse/core/people/host-commands");
+      console.log(await commands[command](email));
+    });
+  };
+
 program
   .command("token")
   .description("Print an API token for a person, who becomes the owner if there is none (on the server's host)")
   .requiredOption("--email <address>", "the person's email address")
-  .action(async ({ email }: { email: string }) => {
-    checkSettings(["DATABASE_URL"]);
-    const { withDatabase } = await import("./launcher/database.ts");
-    await withDatabase(async () => {
-      const { tokenForEmail } = await import("@wheelhouse/core/people/tokens");
-      console.log(await tokenForEmail(email));
-    });
-  });
+  .action(printing("tokenForEmail"));
+program
+  .command("password")
+  .description("Print a one-time link with which a person chooses a new password (on the server's host)")
+  .requiredOption("--email <address>", "the person's email address")
+  .action(printing("passwordLinkForEmail"));
 
 const backups = () => {
   checkSettings(["DATABASE_URL"]);

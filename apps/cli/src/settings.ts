@@ -18,6 +18,23 @@ const rules = {
   ANTHROPIC_BASE_URL: providerAddress,
   OPENAI_BASE_URL: providerAddress,
   WHEELHOUSE_MODEL_WINDOW: { accepts: isCount, wanted: "a number of tokens, such as 128000" },
+  WHEELHOUSE_OIDC_ISSUER: {
+    accepts: (value) =>
+      URL.canParse(value) &&
+      /^(https:\/\/|http:\/\/(localhost|127\.0\.0\.1|\[::1\])(:\d+)?(\/|$))/.test(value) &&
+      Boolean(process.env.WHEELHOUSE_OIDC_CLIENT_ID),
+    wanted: "the provider's https:// address, and set WHEELHOUSE_OIDC_CLIENT_ID too",
+  },
+  WHEELHOUSE_OIDC_ROLE: {
+    accepts: (value) => /^(viewer|member|admin)$/.test(value),
+    wanted: "viewer, member or admin",
+  },
+  WHEELHOUSE_OIDC_DOMAINS: {
+    accepts: (value) => value.split(",").every((domain) => /^[\w-]+(\.[\w-]+)+$/.test(domain.trim())),
+    wanted: "a list such as example.com,example.org",
+  },
+  WHEELHOUSE_PROXIES: { accepts: (value) => /^\d$/.test(value), wanted: "the number of proxies in front, such as 1" },
+  WHEELHOUSE_CALLS_PER_MINUTE: { accepts: isCount, wanted: "a number, such as 20000" },
 } satisfies Record<string, Rule>;
 
 type Setting = keyof typeof rules;

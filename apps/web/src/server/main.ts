@@ -4,6 +4,8 @@ import { config } from "@wheelhouse/core/config";
 import { startBus } from "@wheelhouse/core/events/bus";
 import { logFailure } from "@wheelhouse/core/log";
 import next from "next";
+import { noteClient } from "./http/client-address.ts";
+import { readPagePolicy } from "./http/page-policy.ts";
 import { route } from "./http/routes.ts";
 import { serveSockets } from "./http/socket.ts";
 
@@ -11,16 +13,20 @@ process.on("unhandledRejection", logFailure("Unhandled rejection"));
 
 // Next would otherwise answer upgrades on our server too, so it gets one that never listens.
 const pages = next({ httpServer: createServer(), hostname: config.host, port: config.port });
-let prepared: Promise<void> | undefined;
+let prepared: Promise<[policy: string, ready: unknown]> | undefined;
+const isHttps = new URL(config.url).protocol === "https:";
 
-const server = createServer((req, res) =>
-  route(req, res, async () => {
+const server = createServer((req, res) => {
+  noteClient(req);
+  if (isHttps) res.setHeader("strict-transport-security", "max-age=31536000");
+  return route(req, res, async () => {
     // The API does not wait for the pages to load.
-    prepared ??= pages.prepare();
-    await prepared;
+    prepared ??= Promise.all([readPagePolicy(), pages.prepare()]);
+    const [policy] = await prepared;
+    res.setHeader("content-security-policy", policy);
     await pages.getRequestHandler()(req, res);
-  }),
-);
+  });
+});
 const sockets = serveSockets(server);
 
 await startBus();

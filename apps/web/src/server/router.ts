@@ -1,4 +1,6 @@
 import { asideRouter } from "./asides/router.ts";
+import { auditMutations } from "./audit/middleware.ts";
+import { auditRouter } from "./audit/router.ts";
 import { checkoutRouter } from "./checkout/router.ts";
 import { commandRouter } from "./commands/router.ts";
 import { contextRouter } from "./context/router.ts";
@@ -24,6 +26,7 @@ export const appRouter = router({
   account: accountRouter,
   people: peopleRouter,
   invitation: invitationRouter,
+  audit: auditRouter,
   model: modelRouter,
   space: spaceRouter,
   agent: agentRouter,
@@ -44,5 +47,7 @@ export const appRouter = router({
   inbox: inboxRouter,
   changes: personProcedure("viewer").subscription(({ ctx, signal }) => watchChanges(ctx.caller, signal)),
 });
+
+auditMutations(appRouter);
 
 export type AppRouter = typeof appRouter;

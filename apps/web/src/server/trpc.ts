@@ -3,10 +3,14 @@ import { log } from "@wheelhouse/core/log";
 import { Refusal } from "@wheelhouse/core/refusal";
 import { z } from "zod";
 import { type Caller, enterConversation, enterSpace, requireRole } from "./access.ts";
+import { rateLimit } from "./http/rate-limit.ts";
 
 type Role = Parameters<typeof requireRole>[1];
 
-const t = initTRPC.context<{ caller: Caller }>().create({ isDev: false });
+/** The least role that may call a procedure. */
+export type Meta = { role?: Role };
+
+const t = initTRPC.context<{ caller: Caller & { address: string } }>().meta<Meta>().create({ isDev: false });
 
 export const router = t.router;
 
@@ -28,24 +32,40 @@ export function toClientError(error: unknown): TRPCError {
   });
 }
 
-export const publicProcedure = t.procedure.use(async ({ next }) => {
-  const result = await next();
-  if (!result.ok) throw toClientError(result.error);
-  return result;
-});
+const callsAtMost = Number(process.env.WHEELHOUSE_CALLS_PER_MINUTE || 20_000);
+const calls = rateLimit(
+  callsAtMost,
+  60,
+  `You have made ${callsAtMost.toLocaleString("en-US")} calls in a minute, which is the limit.`,
+);
+
+export const publicProcedure = t.procedure
+  .use(async ({ next }) => {
+    const result = await next();
+    if (!result.ok) throw toClientError(result.error);
+    return result;
+  })
+  .use(async ({ ctx: { caller }, next }) => {
+    calls.take((await caller())?.id ?? caller.address);
+    return next();
+  });
 
 export const id = z.string().regex(/^[\w-]{1,64}$/, "That is not an id.");
 
 export const personProcedure = (role: Role) =>
-  publicProcedure.use(async ({ ctx, next }) => next({ ctx: { person: requireRole(await ctx.caller(), role) } }));
+  publicProcedure
+    .meta({ role })
+    .use(async ({ ctx, next }) => next({ ctx: { person: requireRole(await ctx.caller(), role) } }));
 
 export const spaceProcedure = (role: Role) =>
   publicProcedure
+    .meta({ role })
     .input(z.object({ spaceId: id }))
     .use(async ({ ctx, input, next }) => next({ ctx: await enterSpace(ctx.caller, input.spaceId, role) }));
 
 export const conversationProcedure = (role: Role) =>
   publicProcedure
+    .meta({ role })
     .input(z.object({ conversationId: id }))
     .use(async ({ ctx, input, next }) =>
       next({ ctx: await enterConversation(ctx.caller, input.conversationId, role) }),

@@ -1,8 +1,8 @@
 import { db } from "@wheelhouse/db";
 import { expect, test } from "vitest";
 import { config } from "../config.ts";
+import { tokenForEmail } from "./host-commands.ts";
 import { ownerLink, readLink } from "./invitations.ts";
-import { tokenForEmail } from "./tokens.ts";
 
 const grantOf = (link) => readLink(db, link.split("/").at(-1));
 

@@ -7,7 +7,8 @@ import { announce } from "../events/changes.ts";
 import { Refusal } from "../refusal.ts";
 import { isLoopback } from "../sandbox/target.ts";
 import { openTo } from "../spaces/visible.ts";
-import { findPerson, hasOwner, mayGrant, mayResetPassword, type Tx } from "./team.ts";
+import { recordEvent } from "./audit.ts";
+import { addPerson, findPerson, hasOwner, mayGrant, mayResetPassword, type Tx } from "./team.ts";
 
 const lastsMs = 7 * 24 * 3_600_000;
 
@@ -44,7 +45,12 @@ export async function ownerLink(): Promise<string | null> {
 
 /** A link is worth no more than what its maker may do today. */
 async function grantOf(tx: Tx, { createdById, userId, role, spaceId }: Invitation): Promise<Grant | null> {
-  if (!createdById) return ownerGrant(tx);
+  if (!createdById) {
+    // Made on the server's host.
+    if (!userId) return ownerGrant(tx);
+    const person = await findPerson(tx, userId);
+    return person && { type: "password", person };
+  }
   const maker = await findPerson(tx, createdById);
   if (!maker) return null;
   if (userId) {
@@ -67,4 +73,12 @@ export async function spendLink(tx: Tx, token: string): Promise<Grant> {
   const grant = await readLink(tx, token);
   await tx.invitation.update({ where: { hash: hashOf(token) }, data: { usedAt: new Date() } });
   return grant;
+}
+
+/** Makes a new person. Once that has committed, the caller announces the space that they joined. */
+export async function admit(tx: Tx, { role, spaceId }: Grant & { type: "join" }, who: { name: string; email: string }) {
+  const { id: userId } = await addPerson(tx, { ...who, role });
+  if (spaceId) await tx.spaceMember.create({ data: { spaceId, userId } });
+  await recordEvent({ userId, action: "account.join", detail: { role, email: who.email } }, tx);
+  return { userId, spaceId };
 }

@@ -72,9 +72,12 @@ export const setRole = (byId: string, userId: string, role: Role): Promise<void>
     await tx.user.update({ where: { id: userId }, data: { role } });
   });
 
+/** Kept as an account that opens nothing, so that an identity provider does not let a removed person back in. */
+export const formerAddress = (email: string) => ({ providerId: "removed", accountId: email });
+
 export const removePerson = (byId: string, userId: string): Promise<void> =>
   changeTeam(async (tx) => {
-    await personToChange(tx, byId, userId, null);
+    const { email } = await personToChange(tx, byId, userId, null);
     const all = { deleteMany: {} };
     await tx.user.update({
       where: { id: userId },
@@ -83,7 +86,7 @@ export const removePerson = (byId: string, userId: string): Promise<void> =>
         // Addresses are not verified, so whoever joins with this one later is a new person.
         email: `${userId}@removed.invalid`,
         sessions: all,
-        accounts: all,
+        accounts: { deleteMany: { providerId: "credential" }, create: { id: randomUUID(), ...formerAddress(email) } },
         tokens: all,
         spaces: all,
         notifications: all,

@@ -6,6 +6,7 @@ import { Opening } from "../shell/opening.tsx";
 import { Card } from "./card.tsx";
 import { EmailField, JoinForm } from "./join-form.tsx";
 import { changeSession } from "./post-auth.ts";
+import { ProviderOffer } from "./provider-offer.tsx";
 
 /** What someone who is not signed in sees, at any address. */
 export function Entrance() {
@@ -29,6 +30,7 @@ export function Entrance() {
   }
   return (
     <Card title="Sign in">
+      <ProviderOffer />
       <Form
         submit="Sign in"
         action={({ text }) => changeSession("sign-in", { email: text("email"), password: text("password") })}

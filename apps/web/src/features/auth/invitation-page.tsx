@@ -4,6 +4,7 @@ import { useTRPC, wasRefused } from "../api/client.tsx";
 import { Opening } from "../shell/opening.tsx";
 import { Card } from "./card.tsx";
 import { JoinForm } from "./join-form.tsx";
+import { ProviderOffer } from "./provider-offer.tsx";
 
 export function InvitationPage({ token }: { token: string }) {
   const link = useQuery(useTRPC().invitation.describe.queryOptions({ token }));
@@ -26,9 +27,11 @@ export function InvitationPage({ token }: { token: string }) {
     );
   }
   const { role, space } = link.data;
+  const path = space ? `/s/${space.id}` : "/";
   return (
     <Card title={`Join ${space?.name ?? "the team"}`} about={`This link gives you the ${role} role. It works once.`}>
-      <JoinForm submit="Create account" token={token} path={space ? `/s/${space.id}` : "/"} />
+      <ProviderOffer token={token} path={path} />
+      <JoinForm submit="Create account" token={token} path={path} />
     </Card>
   );
 }

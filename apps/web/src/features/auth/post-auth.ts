@@ -1,10 +1,11 @@
-type Endpoint = "sign-in" | "sign-out" | "join" | "change-password";
+type Endpoint = "sign-in" | "sign-out" | "join" | "change-password" | "oidc";
 
-export async function postAuth(endpoint: Endpoint, body: object): Promise<void> {
+export async function postAuth(endpoint: Endpoint, body: object): Promise<Response> {
   const response = await fetch(`/api/auth/${endpoint}`, { method: "POST", body: JSON.stringify(body) }).catch(() => {
     throw new Error("The server cannot be reached. Check the connection and try again.");
   });
   if (!response.ok) throw new Error((await response.json()).message);
+  return response;
 }
 
 /** The socket keeps the cookie that it opened with, so a change of session takes a new page. */

@@ -14,6 +14,7 @@ import { Loaded } from "../../ui/states.tsx";
 import { useTRPC, useTRPCClient } from "../api/client.tsx";
 import { useHasRole, useMe } from "../api/me.ts";
 import { Invitations, LinkDialog } from "./invitations.tsx";
+import { StrandedSpaces } from "./stranded-spaces.tsx";
 
 export function People() {
   const people = useQuery(useTRPC().people.list.queryOptions());
@@ -34,6 +35,7 @@ export function People() {
           )}
         </Loaded>
       </Section>
+      {me.role === "owner" && <StrandedSpaces team={people.data ?? []} />}
       {isAdmin && <Invitations />}
     </>
   );

@@ -1,3 +1,4 @@
+import { AuditLog } from "../audit/audit-log.tsx";
 import { PersonalCommands } from "../extensions/personal-commands.tsx";
 import { PersonCaps } from "../goals/person-caps.tsx";
 import { Page } from "../shell/page.tsx";
@@ -16,6 +17,7 @@ const sections: SettingsSection[] = [
   { slug: "commands", title: "My commands", role: "member", Body: PersonalCommands },
   { slug: "caps", title: "Monthly caps", role: "admin", Body: PersonCaps },
   { slug: "usage", title: "Usage", role: "viewer", Body: UsagePage },
+  { slug: "audit", title: "Audit log", role: "admin", Body: AuditLog },
 ];
 
 export function SettingsPage({ section }: { section: string }) {

@@ -1,18 +1,40 @@
 import { Refusal } from "@wheelhouse/core/refusal";
-import { LRUCache } from "lru-cache";
+import { rateLimit } from "../http/rate-limit.ts";
 
-const attemptsAtMost = 10;
-const minutes = 5;
-const attempts = new LRUCache<string, number>({ max: 50_000, ttl: minutes * 60_000, noUpdateTTL: true });
+const seconds = 300;
+const ofPair = rateLimit(10, seconds, "Too many wrong passwords.");
+const ofAddress = rateLimit(50, seconds, "Too many failed sign-ins from your network.");
+// Above one address's share, so that a single stranger cannot lock a person out.
+const ofAccount = rateLimit(100, seconds, "Too many wrong passwords for this account.");
+const badLinks = rateLimit(30, seconds, "Too many links that do not work were tried from your network.");
 
-/** Slows the guessing of a password. An attempt counts from its start, so that parallel ones gain nothing. */
-export async function countingAttempts<Result>(key: string, attempt: () => Promise<Result>): Promise<Result> {
-  const made = attempts.get(key) ?? 0;
-  if (made >= attemptsAtMost) {
-    throw new Refusal(`Too many wrong passwords. Try again in ${minutes} minutes.`, "TOO_MANY_REQUESTS");
-  }
-  attempts.set(key, made + 1);
+/** An attempt counts from its start, so that parallel ones gain nothing. One that succeeds is given back. */
+async function counted<Result>(counts: [typeof ofPair, string][], attempt: () => Promise<Result>): Promise<Result> {
+  for (const [limit, key] of counts) limit.check(key);
+  const refunds = counts.map(([limit, key]) => limit.take(key));
   const result = await attempt();
-  attempts.delete(key);
+  for (const refund of refunds) refund();
   return result;
+}
+
+export const tryingPassword = <Result>(address: string, email: string, attempt: () => Promise<Result>) =>
+  counted(
+    [
+      [ofPair, `${address} ${email}`],
+      [ofAddress, address],
+      [ofAccount, email],
+    ],
+    attempt,
+  );
+
+export const tryingProvider = <Result>(address: string, attempt: () => Promise<Result>) =>
+  counted([[ofAddress, address]], attempt);
+
+/** A link counts only once it has failed, since a whole office may join at the same moment. */
+export async function tryingLink<Result>(address: string, read: () => Promise<Result>): Promise<Result> {
+  badLinks.check(address);
+  return read().catch((error) => {
+    if (error instanceof Refusal) badLinks.take(address);
+    throw error;
+  });
 }

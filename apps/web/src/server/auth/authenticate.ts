@@ -3,6 +3,7 @@ import { cachedUntil } from "@wheelhouse/core/events/changes";
 import { loadPeople } from "@wheelhouse/core/people/person";
 import { holderOfToken } from "@wheelhouse/core/people/tokens";
 import type { Caller } from "../access.ts";
+import { clientOf } from "../http/client-address.ts";
 import { cookiePrefix, loadAuth } from "./better-auth.ts";
 
 const tokenHolder = cachedUntil(["people"], holderOfToken);
@@ -20,9 +21,10 @@ async function holderOf({ authorization, cookie }: IncomingHttpHeaders): Promise
 }
 
 /** Reads an API token or a session cookie. The caller makes no query until something about people changes. */
-export async function authenticate(headers: IncomingHttpHeaders): Promise<Caller> {
-  return async () => {
+export async function authenticate(headers: IncomingHttpHeaders): Promise<Caller & { address: string }> {
+  const caller: Caller = async () => {
     const userId = await holderOf(headers);
     return (userId && (await loadPeople()).find(({ id }) => id === userId)) || null;
   };
+  return Object.assign(caller, { address: clientOf(headers) });
 }

@@ -1,13 +1,15 @@
 import { config } from "@wheelhouse/core/config";
+import { log } from "@wheelhouse/core/log";
 import { keyFor } from "@wheelhouse/core/secrets/seal";
 import { db } from "@wheelhouse/db";
 
 export const cookiePrefix = "wheelhouse";
 
 async function create() {
-  const [{ betterAuth }, { prismaAdapter }] = await Promise.all([
+  const [{ betterAuth }, { prismaAdapter }, { sessionStarter }] = await Promise.all([
     import("better-auth/minimal"),
     import("better-auth/adapters/prisma"),
+    import("./session-starter.ts"),
   ]);
   return betterAuth({
     baseURL: config.url,
@@ -18,7 +20,9 @@ async function create() {
     session: { expiresIn: 30 * 24 * 3600, disableSessionRefresh: true },
     advanced: { cookiePrefix },
     telemetry: { enabled: false },
-    logger: { level: "error" },
+    plugins: [sessionStarter],
+    // What it gives beside the message may be a whole request.
+    logger: { level: "error", log: (_level, message) => log.warn({ from: "better-auth" }, message) },
   });
 }
 

@@ -1,14 +1,17 @@
 import type { IncomingMessage, ServerResponse } from "node:http";
 import { json } from "node:stream/consumers";
 import { announce } from "@wheelhouse/core/events/changes";
+import { recordEvent } from "@wheelhouse/core/people/audit";
 import { emailAddress } from "@wheelhouse/core/people/team";
 import { Refusal } from "@wheelhouse/core/refusal";
 import { z } from "zod";
 import { requireRole } from "../access.ts";
-import { countingAttempts } from "./attempts.ts";
+import { clientOf } from "../http/client-address.ts";
+import { tryingPassword } from "./attempts.ts";
 import { authenticate } from "./authenticate.ts";
 import { loadAuth } from "./better-auth.ts";
 import { join, joinInput, newPassword } from "./join.ts";
+import { finishProviderSignIn, providerSignInInput, startProviderSignIn } from "./oidc-flow.ts";
 
 const maxBodyBytes = 10_000;
 
@@ -34,13 +37,17 @@ async function signIn(body: { email: string; password: string }) {
 export const authEndpoints: Record<string, (req: IncomingMessage, body: unknown) => Promise<Response>> = {
   "POST /api/auth/sign-in": (req, body) => {
     const input = z.object({ email: emailAddress, password: z.string() }).parse(body);
-    return countingAttempts(`${req.socket.remoteAddress} ${input.email}`, () => signIn(input));
+    return tryingPassword(clientOf(req.headers), input.email, () => signIn(input));
   },
 
   "POST /api/auth/join": async (req, body) => {
     const input = joinInput.parse(body);
     return signIn({ email: await join(input, req.headers), password: input.password });
   },
+
+  "POST /api/auth/oidc": (req, body) => startProviderSignIn(req, providerSignInInput.parse(body)),
+
+  "GET /api/auth/oidc/callback": finishProviderSignIn,
 
   "POST /api/auth/sign-out": async (req) => {
     const reply = await (await loadAuth()).api.signOut({ headers: sessionOf(req), asResponse: true });
@@ -52,28 +59,36 @@ export const authEndpoints: Record<string, (req: IncomingMessage, body: unknown)
     const person = requireRole(await (await authenticate(req.headers))(), "viewer");
     const input = z.object({ currentPassword: z.string(), newPassword }).parse(body);
     const { api } = await loadAuth();
-    const reply = await countingAttempts(person.id, async () =>
+    const reply = await tryingPassword(clientOf(req.headers), person.email, async () =>
       accepted(
         await api.changePassword({ body: input, headers: sessionOf(req), asResponse: true }),
         "The current password is wrong. Type it again.",
       ),
     );
+    await recordEvent({ userId: person.id, action: "account.changePassword" });
     await api.revokeOtherSessions({ headers: sessionOf(req) });
     await announce({ topic: "people" });
     return reply;
   },
 };
 
-export async function handleAuth(req: IncomingMessage, res: ServerResponse): Promise<void> {
-  const endpoint = authEndpoints[`${req.method} ${req.url}`];
-  if (!endpoint) throw new Refusal("There is no such endpoint.", "NOT_FOUND");
+async function readBody(req: IncomingMessage): Promise<unknown> {
   // Node reads no more than the stated length.
   if (!(Number(req.headers["content-length"]) <= maxBodyBytes)) {
     throw new Refusal(`Send at most ${maxBodyBytes / 1000} KB, with a Content-Length header.`, "PAYLOAD_TOO_LARGE");
   }
-  const body = await json(req).catch(() => {
+  return json(req).catch(() => {
     throw new Refusal("The request's body is not JSON.");
   });
-  const reply = await endpoint(req, body);
-  res.writeHead(204, { "set-cookie": reply.headers.getSetCookie(), "cache-control": "no-store" }).end();
+}
+
+/** Of an endpoint's reply, only the cookies and the place to go next reach the browser. */
+export async function handleAuth(req: IncomingMessage, res: ServerResponse): Promise<void> {
+  const endpoint = authEndpoints[`${req.method} ${req.url?.split("?")[0]}`];
+  if (!endpoint) throw new Refusal("There is no such endpoint.", "NOT_FOUND");
+  const isVisit = req.method === "GET";
+  const { headers } = await endpoint(req, isVisit ? undefined : await readBody(req));
+  const location = headers.get("location");
+  if (location) res.setHeader("location", location);
+  res.writeHead(isVisit ? 303 : 204, { "set-cookie": headers.getSetCookie(), "cache-control": "no-store" }).end();
 }

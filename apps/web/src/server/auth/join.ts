@@ -1,13 +1,16 @@
 import { randomUUID } from "node:crypto";
 import type { IncomingHttpHeaders } from "node:http";
 import { announce } from "@wheelhouse/core/events/changes";
-import { type Grant, isExposed, readLink, spendLink } from "@wheelhouse/core/people/invitations";
-import { addPerson, changeTeam, emailAddress, hasOwner, type Tx } from "@wheelhouse/core/people/team";
+import { recordEvent } from "@wheelhouse/core/people/audit";
+import { admit, type Grant, isExposed, readLink, spendLink } from "@wheelhouse/core/people/invitations";
+import { changeTeam, emailAddress, hasOwner, type Tx } from "@wheelhouse/core/people/team";
 import { Refusal } from "@wheelhouse/core/refusal";
 import { isLoopback } from "@wheelhouse/core/sandbox/target";
 import { db } from "@wheelhouse/db";
 import { z } from "zod";
+import { clientOf } from "../http/client-address.ts";
 import { label } from "../text-input.ts";
+import { tryingLink } from "./attempts.ts";
 import { loadAuth } from "./better-auth.ts";
 
 export const newPassword = z
@@ -44,22 +47,24 @@ async function firstAccount(tx: Tx, headers: IncomingHttpHeaders): Promise<Grant
 }
 
 async function personFor(tx: Tx, grant: Grant, details: z.infer<typeof joinInput>["person"]) {
-  if (grant.type === "password") return grant.person;
+  if (grant.type === "password") {
+    const { id: userId, email } = grant.person;
+    await recordEvent({ userId, action: "account.resetPassword" }, tx);
+    return { userId, email };
+  }
   if (!details) throw new Refusal("Give a name and an email address.");
-  const person = await addPerson(tx, { ...details, role: grant.role });
-  if (grant.spaceId) await tx.spaceMember.create({ data: { spaceId: grant.spaceId, userId: person.id } });
-  return person;
+  return { ...(await admit(tx, grant, details)), email: details.email };
 }
 
 /** Makes an account, or replaces a password and ends its sessions. Returns the address to sign in with. */
 export async function join(input: z.infer<typeof joinInput>, headers: IncomingHttpHeaders): Promise<string> {
   const { token } = input;
   // Hashing is slow on purpose, so a stranger is turned away before it.
-  await (token ? readLink(db, token) : firstAccount(db, headers));
+  await (token ? tryingLink(clientOf(headers), () => readLink(db, token)) : firstAccount(db, headers));
   const password = await (await (await loadAuth()).$context).password.hash(input.password);
   const { email, grant } = await changeTeam(async (tx) => {
     const grant = await (token ? spendLink(tx, token) : firstAccount(tx, headers));
-    const { id: userId, email } = await personFor(tx, grant, input.person);
+    const { userId, email } = await personFor(tx, grant, input.person);
     await tx.session.deleteMany({ where: { userId } });
     await tx.invitation.deleteMany({ where: { userId } });
     await tx.account.deleteMany({ where: { userId } });

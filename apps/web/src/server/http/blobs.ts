@@ -8,12 +8,16 @@ import { Refusal } from "@wheelhouse/core/refusal";
 import { oneLine } from "@wheelhouse/core/text";
 import { enterSpace } from "../access.ts";
 import { authenticate } from "../auth/authenticate.ts";
+import { rateLimit } from "./rate-limit.ts";
+
+const uploads = rateLimit(200, 60, "You have uploaded 200 files in a minute, which is the limit.");
+const uploadedBytes = rateLimit(1e9, 600, "You can upload 1 GB in ten minutes at most.");
 
 const isImageType = (type: string | null | undefined): type is string => imageTypes.some((each) => each === type);
 
 /** `POST /api/spaces/:id/attachments?name=`, with the file as the body. Answers with what a message then carries. */
 export async function uploadAttachment(req: IncomingMessage, res: ServerResponse, url: URL, spaceId: string) {
-  await enterSpace(await authenticate(req.headers), spaceId, "member");
+  const { person } = await enterSpace(await authenticate(req.headers), spaceId, "member");
   const name = oneLine(url.searchParams.get("name") ?? "", 200) || "attachment";
   // Node reads no more than the stated length.
   const bytes = Number(req.headers["content-length"]);
@@ -24,6 +28,8 @@ export async function uploadAttachment(req: IncomingMessage, res: ServerResponse
       "PAYLOAD_TOO_LARGE",
     );
   }
+  uploads.take(person.id);
+  uploadedBytes.take(person.id, bytes);
   const data = await buffer(req);
   const attachment: Attachment = isImageType(req.headers["content-type"])
     ? { kind: "image", ...(await saveImage(spaceId, name, data)) }

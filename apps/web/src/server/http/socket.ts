@@ -3,6 +3,7 @@ import { applyWSSHandler } from "@trpc/server/adapters/ws";
 import { WebSocketServer } from "ws";
 import { authenticate } from "../auth/authenticate.ts";
 import { appRouter } from "../router.ts";
+import { noteClient } from "./client-address.ts";
 import { encoder } from "./encoder.ts";
 import { isOwnOrigin } from "./origin.ts";
 
@@ -28,6 +29,7 @@ export function serveSockets(server: Server): WebSocketServer {
     if (req.url?.split("?")[0] !== "/api/trpc" || !isOwnOrigin(req.headers)) {
       socket.on("error", () => {}).end("HTTP/1.1 403 Forbidden\r\nConnection: close\r\n\r\n");
     } else {
+      noteClient(req);
       wss.handleUpgrade(req, socket, head, (client) => wss.emit("connection", client, req));
     }
   });

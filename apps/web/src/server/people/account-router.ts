@@ -3,6 +3,7 @@ import { changeTeam } from "@wheelhouse/core/people/team";
 import { createToken, revokeToken } from "@wheelhouse/core/people/tokens";
 import { db } from "@wheelhouse/db";
 import { z } from "zod";
+import { oidc } from "../auth/oidc.ts";
 import { label } from "../text-input.ts";
 import { id, personProcedure, publicProcedure, router } from "../trpc.ts";
 
@@ -17,6 +18,9 @@ export const accountRouter = router({
     if (grant.type === "password") return "owner-needs-password";
     return isExposed() ? "owner-needs-link" : "create-owner";
   }),
+
+  /** The name of the identity provider, if the operator has set one. */
+  provider: publicProcedure.query(() => oidc?.name ?? null),
 
   rename: personProcedure("viewer")
     .input(z.object({ name: label("A name") }))

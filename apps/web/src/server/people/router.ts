@@ -3,6 +3,7 @@ import { loadPeople } from "@wheelhouse/core/people/person";
 import { removePerson, setRole } from "@wheelhouse/core/people/team";
 import { z } from "zod";
 import { enterSpace } from "../access.ts";
+import { tryingLink } from "../auth/attempts.ts";
 import { id, personProcedure, publicProcedure, router } from "../trpc.ts";
 import { describeLink, invite, listLinks, passwordLink, revokeLink } from "./links.ts";
 
@@ -41,5 +42,5 @@ export const invitationRouter = router({
   /** What a link's holder is about to accept. */
   describe: publicProcedure
     .input(z.object({ token: z.string().max(200) }))
-    .query(({ input }) => describeLink(input.token)),
+    .query(({ ctx, input }) => tryingLink(ctx.caller.address, () => describeLink(input.token))),
 });

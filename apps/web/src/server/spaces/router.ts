@@ -3,6 +3,7 @@ import { z } from "zod";
 import { id, personProcedure, router, spaceProcedure } from "../trpc.ts";
 import { agentInput, deleteAgent, optionalTools, saveAgent } from "./agents.ts";
 import { createDemoSpace, createSpace, deleteSpace, newSpace } from "./lifecycle.ts";
+import { listStranded, recoverSpace } from "./recover.ts";
 import { createDeployKey } from "./repository.ts";
 import { describeSpace, spaceChanges, updateSpace } from "./settings.ts";
 
@@ -24,6 +25,13 @@ export const spaceRouter = router({
     .mutation(({ ctx, input }) => updateSpace(ctx, input)),
 
   delete: spaceProcedure("admin").mutation(({ ctx }) => deleteSpace(ctx)),
+
+  /** The private spaces that have no admin left. */
+  stranded: personProcedure("owner").query(() => listStranded()),
+
+  recover: personProcedure("owner")
+    .input(z.object({ strandedId: id, userId: id }))
+    .mutation(({ input }) => recoverSpace(input.strandedId, input.userId)),
 });
 
 export const agentRouter = router({

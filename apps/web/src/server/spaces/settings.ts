@@ -1,3 +1,4 @@
+import { BlockList } from "node:net";
 import { hasRole } from "@wheelhouse/commands";
 import { spaceCap, spent } from "@wheelhouse/core/budget/caps";
 import { announce } from "@wheelhouse/core/events/changes";
@@ -7,7 +8,6 @@ import { inTurn, type Tx } from "@wheelhouse/core/people/team";
 import { Refusal } from "@wheelhouse/core/refusal";
 import { connectRepository } from "@wheelhouse/core/repository/requests";
 import { allowedHostSchema, targetsOf } from "@wheelhouse/core/sandbox/hosts";
-import { isLoopback } from "@wheelhouse/core/sandbox/target";
 import { seal } from "@wheelhouse/core/secrets/seal";
 import type { Space } from "@wheelhouse/core/spaces/space";
 import { variablesOf } from "@wheelhouse/core/spaces/variables";
@@ -100,9 +100,18 @@ async function changeRepository({ person, space }: InSpace, input: z.infer<typeo
   await forgetWaitingKey(person, repository);
 }
 
+const ownMachine = new BlockList();
+ownMachine.addSubnet("0.0.0.0", 8);
+ownMachine.addSubnet("127.0.0.0", 8);
+ownMachine.addSubnet("::", 127, "ipv6");
+
+/** Any other name opens a private address only if that address is listed too. */
+const isOwnMachine = (host: string) =>
+  host === "localhost" || (host.startsWith("[") ? ownMachine.check(host.slice(1, -1), "ipv6") : ownMachine.check(host));
+
 function checkHosts({ person, space }: InSpace, hosts: string[]) {
   const added = hosts.filter((entry) => !space.allowedHosts.includes(entry));
-  if (person.role !== "owner" && added.flatMap(targetsOf).some(({ host }) => isLoopback(host))) {
+  if (person.role !== "owner" && added.flatMap(targetsOf).some(({ host }) => isOwnMachine(host))) {
     throw new Refusal("Only an owner can let the sandbox reach the server's own machine.", "FORBIDDEN");
   }
 }
