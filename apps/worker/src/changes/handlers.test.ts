@@ -85,7 +85,10 @@ test("a commit is the person's, and the conversation is told", async () => {
   expect(await git("status", "--porcelain")).toBe("");
   await expect(ask("commit-changes", { message: "Again" })).rejects.toThrow("nothing to commit");
   const entries = await db.entry.findMany({ where: { conversationId: checkout.conversationId } });
-  expect(entries.map(({ body }) => JSON.parse(body).title)).toEqual(["Member committed the changes"]);
+  expect(entries.map(({ body }) => JSON.parse(body))).toMatchObject([
+    { type: "files-before" },
+    { title: "Member committed the changes", editor: { name: "Member" } },
+  ]);
   expect((await readConversation(checkout.conversationId)).state.index).toBeDefined();
 });
 

@@ -10,6 +10,7 @@ import {
   type Writer,
 } from "@wheelhouse/core/changes/requests";
 import { assertOpen } from "@wheelhouse/core/conversation/post";
+import { appendOrQueue } from "@wheelhouse/core/conversation/runs";
 import type { Conversation } from "@wheelhouse/core/conversation/store";
 import type { HostHandler } from "@wheelhouse/core/queues/host-requests";
 import { Refusal } from "@wheelhouse/core/refusal";
@@ -17,6 +18,7 @@ import { loadSpace, type Space } from "@wheelhouse/core/spaces/space";
 import { variablesOf } from "@wheelhouse/core/spaces/variables";
 import { indexCheckout } from "../catalog/index-checkout.ts";
 import { pathsOf } from "../checkout/paths.ts";
+import { takeSnapshot } from "../checkout/snapshots.ts";
 import { runGitErrand } from "../leases/errand.ts";
 import type { Lease } from "../leases/lease.ts";
 import { redact } from "../tools/redact.ts";
@@ -40,15 +42,20 @@ type Outcome<Result> = { result: Result; did?: string; text?: string };
 function write<Result>(
   request: Writer,
   act: (space: Space, lease: Lease) => Promise<Outcome<Result>>,
+  { edits } = { edits: true },
 ): Promise<Result> {
   return runGitErrand(request.conversationId, async (lease) => {
     assertWritable(lease.conversation);
     const space = await loadSpace(request.spaceId);
+    const snapshot = edits && (await takeSnapshot(request));
     const { result, did, text = "" } = await act(space, lease);
     if (!did) return result;
     const index = await indexCheckout(space.id, pathsOf(request).dir);
     await lease.change((draft) => {
-      draft.append({ type: "note", title: `${request.by.name} ${did}`, text: redact(text, secretsOf(space)) });
+      const { id, name } = request.by;
+      const editor = edits ? { id, name } : undefined;
+      if (snapshot) appendOrQueue(draft, { type: "files-before", snapshot });
+      appendOrQueue(draft, { type: "note", title: `${name} ${did}`, text: redact(text, secretsOf(space)), editor });
       draft.state.index = index;
     });
     return result;
@@ -84,10 +91,14 @@ export const changesHandlers: HostHandler[] = [
     }),
   ),
   pushBranch.handler((request) =>
-    write(request, async (space, { conversation, signal }) => {
-      const result = await push(request, space, conversation.title, signal);
-      const text = `${result.branch} is at ${result.commit.slice(0, 7)} in the remote repository.`;
-      return { result, did: "pushed the branch", text };
-    }),
+    write(
+      request,
+      async (space, { conversation, signal }) => {
+        const result = await push(request, space, conversation.title, signal);
+        const text = `${result.branch} is at ${result.commit.slice(0, 7)} in the remote repository.`;
+        return { result, did: "pushed the branch", text };
+      },
+      { edits: false },
+    ),
   ),
 ];

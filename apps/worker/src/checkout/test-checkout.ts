@@ -45,7 +45,7 @@ export async function startCheckout(
   const { id } = await db.conversation.create({ data: { spaceId: space.id, createdById: "", title: "Cart", state } });
   await createCheckout(space, id, never);
   const checkout = { spaceId: space.id, conversationId: id };
-  const by = { name: "Member", email: "member@example.com" };
+  const by = { id: "member", name: "Member", email: "member@example.com" };
   return {
     ...handsOn(checkout),
     source,

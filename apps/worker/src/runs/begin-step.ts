@@ -60,7 +60,7 @@ export async function beginStep(turn: Turn, results: ToolResult[]): Promise<Step
     try {
       const reservation = await reserve(draft.sql, {
         model,
-        inputTokens: window.size.tokensAtMost,
+        input: window.size,
         ...(await billFor(draft, run, "step", superiors)),
       });
       for (const body of news) draft.append(body);

@@ -16,7 +16,9 @@ const newCap = (limit) => ({ account: randomUUID(), limit, label: "this goal's c
 /** By default it costs up to $0.30. */
 function ask(caps, { model = priced, inputTokens = 10_000 } = {}) {
   const payer = { spaceId: caps.map((cap) => cap.account).sort()[0], conversationId: "c", userId: "u" };
-  return transaction((sql) => reserve(sql, { model, purpose: "step", inputTokens, payer, caps }));
+  return transaction((sql) =>
+    reserve(sql, { model, purpose: "step", input: { tokens: inputTokens, tokensAtMost: inputTokens }, payer, caps }),
+  );
 }
 
 test("P24: of eight calls of up to $0.30 against $1, three start", async () => {

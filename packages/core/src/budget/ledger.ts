@@ -1,6 +1,7 @@
 import { randomUUID } from "node:crypto";
 import type { Sql } from "@wheelhouse/db";
 import type { CallResult, Model, Rates } from "../models/types.ts";
+import type { Size } from "../window/types.ts";
 import { type Cap, CapReached } from "./caps.ts";
 import { affordableOutput, costOf, ratesAt, worstCost } from "./cost.ts";
 
@@ -20,17 +21,18 @@ export type Reservation = {
   rates: Rates[] | undefined;
 };
 
-type Wish = { model: Model; purpose: string; inputTokens: number; payer: Payer; caps: Cap[] };
+type Wish = { model: Model; purpose: string; input: Size; payer: Payer; caps: Cap[] };
 
 /**
  * Charges a call's worst cost before it is made. `sql` must be a transaction's: it holds the accounts' locks until it
  * ends. The usual case is one statement, which charges in full and reads the totals; near a cap, part or all of the
  * charge is taken back before anyone else can see it.
  */
-export async function reserve(sql: Sql, { model, purpose, inputTokens, payer, caps }: Wish): Promise<Reservation> {
+export async function reserve(sql: Sql, { model, purpose, input, payer, caps }: Wish): Promise<Reservation> {
   const id = randomUUID();
+  const inputTokens = input.tokensAtMost;
   // A request that leaves no room in the window still goes out: the count is an estimate, and the provider decides.
-  const wanted = Math.min(model.maxOutput, Math.max(usefulOutput, Math.floor(model.window - inputTokens)));
+  const wanted = Math.min(model.maxOutput, Math.max(usefulOutput, Math.floor(model.window - input.tokens)));
   const rates = ratesAt(model.rates, inputTokens);
   const cost = rates ? worstCost(rates, inputTokens, wanted) : null;
   const accounts = cost ? [...new Set(caps.map((cap) => cap.account))] : [];

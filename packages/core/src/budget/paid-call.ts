@@ -16,7 +16,7 @@ export async function paidCall(
   bill: Bill,
   options: Pick<CallOptions, "signal" | "onDelta"> = {},
 ): Promise<CallResult> {
-  const reservation = await transaction((sql) => reserve(sql, { model, inputTokens: size.tokensAtMost, ...bill }));
+  const reservation = await transaction((sql) => reserve(sql, { model, input: size, ...bill }));
   const { spaceId, conversationId: cacheKey } = bill.payer;
   const result = await callModel(model, request, {
     ...options,

@@ -24,7 +24,7 @@ const checkout = z.object({ spaceId: z.string(), conversationId: z.string() });
 /** Against the base or, for a worker, `since` a snapshot. Readers take no lease, so they work during a run. */
 const reader = checkout.extend({ since: snapshot.optional() });
 /** Writers are refused during a run, in plan mode and once archived. Each leaves a note in the conversation. */
-const writer = checkout.extend({ by: z.object({ name: z.string(), email: z.string() }) });
+const writer = checkout.extend({ by: z.object({ id: z.string(), name: z.string(), email: z.string() }) });
 
 export type Reader = z.infer<typeof reader>;
 export type Writer = z.infer<typeof writer>;

@@ -2,7 +2,7 @@ import type { LanguageModelV3Message } from "@ai-sdk/provider";
 import { type Bill, paidCall } from "../budget/paid-call.ts";
 import type { Failure, Model } from "../models/types.ts";
 import { Refusal } from "../refusal.ts";
-import { addSizes, leavingRoomToAnswer, textSize } from "../window/size.ts";
+import { addSizes, textSize } from "../window/size.ts";
 import type { Item } from "../window/types.ts";
 
 const system = `You keep the running summary of a team's conversation with a coding agent. The agent will go on from it \
@@ -67,7 +67,7 @@ export async function summarise(
     const messages: LanguageModelV3Message[] = [
       { role: "user", content: [{ type: "text", text: text.toWellFormed() }] },
     ];
-    const size = leavingRoomToAnswer(addSizes([textSize(system), textSize(text)]), model);
+    const size = addSizes([textSize(system), textSize(text)]);
     const result = await paidCall(model, { system, messages, tools: [] }, size, bill, { signal });
     if (result.finish === "failed") {
       if (result.failure.kind === "overflow" && ++halvings <= halvingsAtMost) continue;

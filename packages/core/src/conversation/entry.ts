@@ -56,7 +56,14 @@ export type ToolResult = { type: "result"; callId: string; tool: string } & Tool
 export type Briefing = { type: "briefing"; files: { path: string; text: string }[]; skills: string };
 
 /** Something that happened outside a reply, which both people and agents are told. */
-export type Note = { type: "note"; title: string; text: string; failed?: true };
+export type Note = {
+  type: "note";
+  title: string;
+  text: string;
+  failed?: true;
+  /** The person who changed the checkout, where the note tells of that. */
+  editor?: Named;
+};
 
 export type RunEnd = {
   type: "end";

@@ -49,13 +49,10 @@ const saidIn = ({ links, lead }: Place) =>
 const bodiesOf = async (conversationId: string, seqs: number[]) =>
   (await readEntries(conversationId, seqs)).map(({ body }) => body);
 
-/** The titles of the notes that the Changes tab leaves when it has changed the checkout. */
-const editByPerson = /^(.+) (?:reverted a file|committed the changes|updated from the base)$/;
-
 function othersWork(body: EntryBody, by: Named): string | [] {
   if (body.type === "message") return body.author.id === by.id ? [] : `a message from ${body.author.name}`;
-  const editor = body.type === "note" && editByPerson.exec(body.title)?.[1];
-  return editor && editor !== by.name ? `a change that ${editor} made to the files` : [];
+  const editor = body.type === "note" && body.editor;
+  return editor && editor.id !== by.id ? `a change that ${editor.name} made to the files` : [];
 }
 
 async function lossAfter({ id, headSeq }: Conversation, place: Place, by: Named, kept: number[]) {

@@ -63,7 +63,7 @@ export async function testProvider(input: ProviderInput, userId: string): Promis
   const model = { ...(await describeModel(connection, offer)), maxOutput: 64 };
   const payer = { spaceId: "", conversationId: "", userId };
   const reservation = await transaction((sql) =>
-    reserve(sql, { model, purpose: "test", inputTokens: 32, payer, caps: [] }),
+    reserve(sql, { model, purpose: "test", input: { tokens: 8, tokensAtMost: 32 }, payer, caps: [] }),
   );
   const result = await callRoute(
     { connection, id: offer.id },

@@ -34,12 +34,3 @@ export const addSizes = (sizes: Size[]): Size => ({
 
 /** Past this many tokens a run compacts before its next step. The rest of the window is for the answer. */
 export const compactionThreshold = (model: Model): number => Math.floor(model.window * 0.8);
-
-/**
- * A call may write as much as the window holds beyond `tokensAtMost`, and a count of bytes would leave it nothing once
- * the window is a quarter full. Input past the threshold takes the place of output, which is reserved at a higher rate.
- */
-export const leavingRoomToAnswer = ({ tokens, tokensAtMost }: Size, model: Model): Size => ({
-  tokens,
-  tokensAtMost: Math.min(tokensAtMost, Math.max(tokens, compactionThreshold(model))),
-});

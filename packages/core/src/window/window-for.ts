@@ -9,7 +9,6 @@ import { todoForAgents } from "../todo/list.ts";
 import { type ToolDefinition, toolSchema } from "../tools/definitions.ts";
 import { loadSpaceTools, toolsFor } from "../tools/toolset.ts";
 import { projectWindow } from "./project.ts";
-import { leavingRoomToAnswer } from "./size.ts";
 import type { View, Window } from "./types.ts";
 
 /** What an agent's window takes from outside the conversation. */
@@ -57,7 +56,7 @@ export function withNews(
   path: readonly Entry[],
   projected: Window,
   state: ConversationState,
-  { briefing, model }: Surroundings,
+  { briefing }: Surroundings,
 ) {
   const untold: EntryBody[] = standingsOf(state).filter(
     ({ topic, text }) => text !== (projected.standing[topic] ?? ""),
@@ -66,7 +65,7 @@ export function withNews(
   // Nothing comes between a call and its result.
   const news = projected.open ? [] : untold;
   const window = news.length > 0 ? projectWindow(withEntries(path, news), projected.view, projected) : projected;
-  return { news, window: { ...window, size: leavingRoomToAnswer(window.size, model) } };
+  return { news, window };
 }
 
 /**

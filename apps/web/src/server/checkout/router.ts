@@ -21,7 +21,7 @@ import { conversationProcedure, id, router } from "../trpc.ts";
 const checkoutOf = ({ space, conversationId }: InConversation) => ({ spaceId: space.id, conversationId });
 const writerOf = (ctx: InConversation) => ({
   ...checkoutOf(ctx),
-  by: { name: ctx.person.name, email: ctx.person.email },
+  by: { id: ctx.person.id, name: ctx.person.name, email: ctx.person.email },
 });
 
 const comparing = conversationProcedure("viewer").input(z.object({ since: snapshot.optional() }));

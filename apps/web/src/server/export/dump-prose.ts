@@ -45,7 +45,9 @@ function link(href: string, label: string): string {
   const address = decoded(href).replace(/[\s<>()`|\\"]/g, (sign) =>
     Buffer.from(sign).toString("hex").replace(/../g, "%$&"),
   );
-  return address === label.replaceAll("\\", "") && /^http/.test(address) ? `<${address}>` : `[${flat(label)}](${address})`;
+  return address === label.replaceAll("\\", "") && /^http/.test(address)
+    ? `<${address}>`
+    : `[${flat(label)}](${address})`;
 }
 
 function inline(token: MarkedToken, inTable: boolean): string {
