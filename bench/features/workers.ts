@@ -83,7 +83,11 @@ async function stopMs(server: Wheelhouse, stop: (conversationId: string) => Prom
 async function onSmallRepository(server: Wheelhouse): Promise<Figure[]> {
   const { api, spaceId } = server;
   const figures = await spawning(server, 100, 300);
-  const share = (await workMs(server, 8)) / (await workMs(server, 1));
+  const cpuBefore = await server.processes.cpuSeconds();
+  const eight = await workMs(server, 8);
+  const cpuMs = 1000 * ((await server.processes.cpuSeconds()) - cpuBefore);
+  figures.push({ name: "cpu-per-worker", value: cpuMs / 8, unit: "ms" });
+  const share = eight / (await workMs(server, 1));
   figures.push({ name: "eight-workers-against-one", value: 100 * share, unit: "%", budget: 100 / 6 });
   const stops: Record<string, (conversationId: string) => Promise<unknown>> = {
     "leave-mode": (conversationId) => server.send(conversationId, "/vibe"),
