@@ -35,6 +35,8 @@ const nothing: Live = {
   older: "idle",
 };
 const watchAgainMs = 2000;
+const pageSize = 100;
+const largestPage = 2000;
 
 export const hasOlder = ({ entries }: Live) => (entries[0]?.parentSeq ?? 0) > 0;
 
@@ -94,20 +96,30 @@ export function createLiveStore(client: Client, conversationId: string) {
     };
   }
 
+  /** A page is dropped if another one, or a switch of branch, came first. */
+  async function loadPage(limit: number): Promise<void> {
+    const first = store.getState().entries[0];
+    const page = await client.conversation.entries.query({ conversationId, before: first?.seq, limit });
+    store.setState(({ entries }) => ({ entries: entries[0] === first ? [...page, ...entries] : entries }));
+  }
+
   async function loadOlder(): Promise<void> {
     const live = store.getState();
     if (!hasOlder(live) || live.older === "loading") return;
     store.setState({ older: "loading" });
     try {
-      const page = await client.conversation.entries.query({ conversationId, before: live.entries[0]?.seq });
-      store.setState(({ entries, generation }) => ({
-        older: "idle",
-        entries: generation === live.generation ? [...page, ...entries] : entries,
-      }));
+      await loadPage(pageSize);
+      store.setState({ older: "idle" });
     } catch {
       store.setState({ older: "failed" });
     }
   }
 
-  return { ...store, conversationId, watch, loadOlder };
+  /** Loads this entry, and a page before it, so that nothing more has to load while it scrolls into view. */
+  async function loadBackTo(seq: number): Promise<void> {
+    const missing = () => (store.getState().entries[0]?.parentSeq ?? 0) - Math.max(0, seq - pageSize);
+    while (missing() > 0) await loadPage(Math.min(missing(), largestPage));
+  }
+
+  return { ...store, conversationId, watch, loadOlder, loadBackTo };
 }

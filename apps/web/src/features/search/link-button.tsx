@@ -1,1 +1,29 @@
-export const LinkButton = (_props: { seq: number }) => null;
+import { Link2 } from "lucide-react";
+import { IconButton } from "../../ui/button.tsx";
+import { navigate } from "../../ui/link.tsx";
+import { toast } from "../../ui/toast.tsx";
+import { useDetails } from "../conversation/details.ts";
+import { useLiveStore } from "../conversation/live.tsx";
+import { pathTo } from "./link.ts";
+
+export function LinkButton({ seq }: { seq: number }) {
+  const { id, space } = useDetails();
+  // A worker's transcript has no address.
+  if (useLiveStore().conversationId !== id) return null;
+
+  async function copy() {
+    const path = pathTo(space.id, id, seq);
+    try {
+      await navigator.clipboard.writeText(location.origin + path);
+      toast("Copied the link.");
+    } catch {
+      navigate(path, { replace: true });
+      toast("The browser does not allow copying here. The link is in the address bar.");
+    }
+  }
+  return (
+    <IconButton label="Copy link" onClick={copy}>
+      <Link2 className="size-3.5" />
+    </IconButton>
+  );
+}

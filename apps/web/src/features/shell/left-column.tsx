@@ -7,6 +7,7 @@ import { Logo } from "../../ui/logo.tsx";
 import { Loaded } from "../../ui/states.tsx";
 import { useConnected, useTRPC } from "../api/client.tsx";
 import { useHasRole } from "../api/me.ts";
+import { SearchButton } from "../search/search.tsx";
 import { ConversationList } from "../spaces/conversation-list.tsx";
 import { SpaceIcon, type SpaceSummary, useSpaces } from "../spaces/spaces.tsx";
 import { NavLink } from "./nav-link.tsx";
@@ -23,6 +24,7 @@ export function LeftColumn() {
         {!useConnected() && <Badge tone="warning">Offline</Badge>}
       </div>
       <div className="flex min-h-0 flex-1 flex-col gap-px overflow-y-auto px-2 pb-2 *:shrink-0">
+        <SearchButton />
         <NavLink href="/inbox">
           <Inbox /> Inbox
           {Boolean(unread) && (

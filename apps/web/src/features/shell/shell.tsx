@@ -7,6 +7,7 @@ import { backdrop } from "../../ui/dialog.tsx";
 import { Loading } from "../../ui/states.tsx";
 import { useChanges } from "../api/changes.ts";
 import { useBrowserNotifications } from "../inbox/browser-notifications.ts";
+import { SearchPalette } from "../search/search.tsx";
 import { LeftColumn } from "./left-column.tsx";
 import { drawerOpen } from "./navigation-button.tsx";
 import { pageAt } from "./routes.tsx";
@@ -40,6 +41,7 @@ export function Shell() {
           <X />
         </DialogDismiss>
       </Dialog>
+      <SearchPalette />
       <main id="main" tabIndex={-1} className="flex min-w-0 flex-1 flex-col outline-none">
         <Suspense fallback={<Loading />}>{pageAt(path)}</Suspense>
       </main>

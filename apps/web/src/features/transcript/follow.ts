@@ -1,11 +1,14 @@
 import { type RefObject, useLayoutEffect, useRef, useState } from "react";
 
 const nearEnd = 24;
+const jumpMs = 300;
 
 /** Keeps a scroller at its end while the reader is there, and leaves it alone once they scroll up. */
 export function useFollow(scroller: RefObject<HTMLElement | null>) {
   const [following, setFollowing] = useState(true);
   const toEnd = useRef(() => {});
+  /** Call it before scrolling somewhere by code. It follows again if that turns out to be the end. */
+  const letGo = useRef(() => {});
 
   useLayoutEffect(() => {
     const view = scroller.current;
@@ -13,6 +16,7 @@ export function useFollow(scroller: RefObject<HTMLElement | null>) {
     if (!view || !list) return;
     let follows = true;
     let lastTop = 0;
+    let jump: ReturnType<typeof setTimeout> | undefined;
     const follow = (value: boolean) => {
       follows = value;
       setFollowing(value);
@@ -23,6 +27,7 @@ export function useFollow(scroller: RefObject<HTMLElement | null>) {
       lastTop = view.scrollTop;
     };
     const onScroll = () => {
+      if (jump) return;
       const below = view.scrollHeight - view.clientHeight - view.scrollTop;
       if (below < (view.scrollTop > lastTop ? nearEnd : 1)) follow(true);
       else if (view.scrollTop < lastTop) follow(false);
@@ -37,6 +42,14 @@ export function useFollow(scroller: RefObject<HTMLElement | null>) {
       follow(true);
       pin();
     };
+    letGo.current = () => {
+      follow(false);
+      clearTimeout(jump);
+      jump = setTimeout(() => {
+        jump = undefined;
+        onScroll();
+      }, jumpMs);
+    };
 
     const resizes = new ResizeObserver(pin);
     resizes.observe(view);
@@ -48,6 +61,7 @@ export function useFollow(scroller: RefObject<HTMLElement | null>) {
     view.addEventListener("wheel", onWheel, { passive: true });
     pin();
     return () => {
+      clearTimeout(jump);
       resizes.disconnect();
       heights.disconnect();
       view.removeEventListener("scroll", onScroll);
@@ -55,5 +69,5 @@ export function useFollow(scroller: RefObject<HTMLElement | null>) {
     };
   }, [scroller]);
 
-  return { following, toEnd };
+  return { following, toEnd, letGo };
 }

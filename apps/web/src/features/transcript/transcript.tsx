@@ -1,16 +1,29 @@
 import { initialState } from "@wheelhouse/core/conversation/state";
 import { ArrowDown } from "lucide-react";
-import { type ReactNode, useCallback, useEffect, useLayoutEffect, useMemo, useRef, useState } from "react";
-import { Virtualizer } from "virtua";
+import {
+  lazy,
+  type ReactNode,
+  Suspense,
+  useCallback,
+  useEffect,
+  useLayoutEffect,
+  useMemo,
+  useRef,
+  useState,
+} from "react";
+import { Virtualizer, type VirtualizerHandle } from "virtua";
 import { Button } from "../../ui/button.tsx";
 import { useDetails } from "../conversation/details.ts";
 import { useLive, useLiveStore } from "../conversation/live.tsx";
 import { hasOlder, runStream } from "../conversation/live-store.ts";
+import { type Target, useTarget } from "../search/link.ts";
 import { Folds, ReadingBack } from "./fold.tsx";
 import { useFollow } from "./follow.ts";
 import { stepThroughRows } from "./row-keys.ts";
 import { RowView } from "./row-view.tsx";
 import { type Row, toRows, type Unconfirmed } from "./rows.ts";
+
+const Landing = lazy(async () => ({ default: (await import("../search/landing.tsx")).Landing }));
 
 const loadWithin = 1200;
 const none: Unconfirmed[] = [];
@@ -39,20 +52,35 @@ export function Transcript({ unconfirmed = none, empty }: { unconfirmed?: Unconf
     return toRows({ entries, state, unconfirmed: onTheirWay, writing: isWriting ? { scripted } : undefined });
   }, [entries, state, unconfirmed, arrived, isWriting, scripted]);
   const [folds] = useState(() => new Map<string, boolean>());
+  const target = useTarget(useLiveStore().conversationId);
+  const [loaded, setLoaded] = useState<Target>();
 
-  if (rows.length === 0 && isAll) return <div className="flex min-h-0 flex-1 overflow-hidden">{empty}</div>;
   return (
     <Folds value={folds}>
-      <Scroller key={generation} rows={rows} lastSent={unconfirmed.at(-1)?.key} />
+      <Suspense>{target && <Landing target={target} onLoaded={setLoaded} />}</Suspense>
+      {rows.length === 0 && isAll ? (
+        <div className="flex min-h-0 flex-1 overflow-hidden">{empty}</div>
+      ) : (
+        <Scroller
+          key={generation}
+          rows={rows}
+          lastSent={unconfirmed.at(-1)?.key}
+          target={loaded === target ? loaded : undefined}
+        />
+      )}
     </Folds>
   );
 }
 
-function Scroller({ rows, lastSent }: { rows: Row[]; lastSent?: string }) {
+/** Each is scrolled to once, and not again when rows are added or a switch of branch makes a new scroller. */
+const reached = new WeakSet<Target>();
+
+function Scroller({ rows, lastSent, target }: { rows: Row[]; lastSent?: string; target?: Target }) {
   const { loadOlder } = useLiveStore();
   const older = useLive((live) => live.older);
   const view = useRef<HTMLDivElement>(null);
-  const { following, toEnd } = useFollow(view);
+  const list = useRef<VirtualizerHandle>(null);
+  const { following, toEnd, letGo } = useFollow(view);
 
   const firstKey = rows[0]?.key;
   const shownFirstKey = useRef(firstKey);
@@ -70,6 +98,18 @@ function Scroller({ rows, lastSent }: { rows: Row[]; lastSent?: string }) {
     if (lastSent) toEnd.current();
   }, [lastSent, toEnd]);
 
+  const targetIndex = target ? rows.findIndex(({ seq }) => seq === target.seq) : -1;
+  useEffect(() => {
+    if (!target || targetIndex === -1 || reached.has(target)) return;
+    reached.add(target);
+    letGo.current();
+    list.current?.scrollToIndex(targetIndex, { offset: -(view.current?.clientHeight ?? 0) / 4 });
+    // A row is hidden, and takes no focus, until a frame has measured it.
+    const focus = () =>
+      view.current?.querySelector<HTMLElement>("[aria-current] > article")?.focus({ preventScroll: true });
+    requestAnimationFrame(() => requestAnimationFrame(focus));
+  }, [target, targetIndex, letGo]);
+
   return (
     <div className="relative min-h-0 flex-1">
       <div
@@ -84,8 +124,23 @@ function Scroller({ rows, lastSent }: { rows: Row[]; lastSent?: string }) {
         className="absolute inset-0 overflow-y-auto overscroll-contain pb-2 -outline-offset-2 [overflow-anchor:none] [scrollbar-gutter:stable_both-edges]"
       >
         <ReadingBack value={!following}>
-          <Virtualizer data={rows} itemSize={64} shift={firstKey !== shownFirstKey.current} onScroll={loadIfNearStart}>
-            {(row) => <RowView key={row.key} row={row} />}
+          <Virtualizer
+            ref={list}
+            keepMounted={targetIndex === -1 ? undefined : [targetIndex]}
+            data={rows}
+            itemSize={64}
+            shift={firstKey !== shownFirstKey.current}
+            onScroll={loadIfNearStart}
+          >
+            {(row, index) => (
+              <div
+                key={row.key}
+                aria-current={index === targetIndex || undefined}
+                className="aria-[current]:*:bg-warning/10 aria-[current]:*:pb-2"
+              >
+                <RowView row={row} />
+              </div>
+            )}
           </Virtualizer>
         </ReadingBack>
       </div>

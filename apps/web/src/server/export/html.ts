@@ -30,8 +30,11 @@ function cardHtml({ title, subject, status, failed, open }: Omit<Card, "type" | 
   return tag(
     "details",
     `margin:6px 0;padding:0 10px;border:${border};border-radius:8px`,
-    tag("summary", "padding:5px 0;font-size:13px;cursor:pointer;break-after:avoid", summary.filter(Boolean).join(" ")) +
-      inside,
+    tag(
+      "summary",
+      "padding:5px 0;overflow:hidden;font-size:13px;cursor:pointer;break-after:avoid",
+      summary.filter(Boolean).join(" "),
+    ) + inside,
     open ? "open" : "",
   );
 }

@@ -1,0 +1,138 @@
+import { Combobox, ComboboxItem, ComboboxList, Dialog, DialogDismiss, useComboboxStore } from "@ariakit/react";
+import { keepPreviousData, useQuery } from "@tanstack/react-query";
+import type { Hit } from "@wheelhouse/core/search/search";
+import type { Piece } from "@wheelhouse/core/search/snippet";
+import { LoaderCircle, Search, X } from "lucide-react";
+import { type KeyboardEvent, useEffect, useState } from "react";
+import { Badge } from "../../ui/badge.tsx";
+import { IconButton } from "../../ui/button.tsx";
+import { formatDay } from "../../ui/dates.ts";
+import { backdrop } from "../../ui/dialog.tsx";
+import { navigate } from "../../ui/link.tsx";
+import { Failed } from "../../ui/states.tsx";
+import { useConnected, useTRPC } from "../api/client.tsx";
+import { showChat } from "../conversation/tabs.ts";
+import { useSpaces } from "../spaces/spaces.tsx";
+import { pathTo } from "./link.ts";
+
+const pauseMs = 120;
+
+const pathOf = ({ spaceId, conversationId, message }: Hit) => pathTo(spaceId, conversationId, message?.seq);
+
+function useSearch(typed: string) {
+  const [query, setQuery] = useState(typed);
+  useEffect(() => {
+    const timer = setTimeout(setQuery, pauseMs, typed);
+    return () => clearTimeout(timer);
+  }, [typed]);
+  const options = useTRPC().search.find.queryOptions({ query });
+  const { data, error, refetch, isFetching } = useQuery({ ...options, gcTime: 0, placeholderData: keepPreviousData });
+  return { data, error, refetch, isBehind: isFetching || query !== typed };
+}
+
+function summaryOf(typed: string, { hits, more }: { hits: Hit[]; more: boolean }): string {
+  if (!typed) return "Type to search titles and messages in all your spaces.";
+  if (hits.length === 0) return "Nothing matches. Try fewer or shorter words.";
+  if (more) return "There are more matches. Add a word to narrow them.";
+  return hits.length === 1 ? "1 match" : `${hits.length} matches`;
+}
+
+export function Palette({ onClose }: { onClose(): void }) {
+  const [value, setValue] = useState("");
+  const { data, error, refetch, isBehind } = useSearch(value.trim());
+  const hits = error ? [] : (data?.hits ?? []);
+  const store = useComboboxStore({ value, setValue, open: hits.length > 0 });
+  const waiting = useConnected() ? "Searching…" : "Search needs the connection. Waiting for it…";
+
+  function go(hit: Hit) {
+    onClose();
+    showChat(hit.spaceId);
+    navigate(pathOf(hit));
+    // The history API announces no change of its own.
+    dispatchEvent(new HashChangeEvent("hashchange"));
+  }
+
+  function onKeyDownCapture(event: KeyboardEvent) {
+    const isComposing = event.nativeEvent.isComposing || event.keyCode === 229;
+    if (event.key === "Escape" && !isComposing) onClose();
+    // Such an Enter confirms an input method's text, or would pick a match for earlier words.
+    if (event.key === "Enter" && (isComposing || isBehind)) event.stopPropagation();
+  }
+
+  return (
+    <Dialog
+      open
+      aria-label="Search"
+      onClose={onClose}
+      backdrop={backdrop}
+      className="fixed inset-x-3 top-[10dvh] z-40 mx-auto flex max-h-[70dvh] max-w-2xl flex-col overflow-hidden rounded-xl border bg-raised shadow-pop outline-none"
+    >
+      <div className="flex shrink-0 items-center gap-2.5 border-b pr-2.5 pl-4 text-muted">
+        {isBehind ? <LoaderCircle className="motion-safe:animate-spin" /> : <Search />}
+        <Combobox
+          store={store}
+          autoSelect="always"
+          aria-label="Search"
+          placeholder="Search conversations"
+          maxLength={200}
+          onKeyDownCapture={onKeyDownCapture}
+          className="h-12 min-w-0 flex-1 text-base text-ink outline-none"
+        />
+        <DialogDismiss render={<IconButton label="Close" />}>
+          <X />
+        </DialogDismiss>
+      </div>
+      {error && <Failed title="The search failed" error={error} retry={refetch} />}
+      <ComboboxList store={store} aria-label="Matches" className="overflow-y-auto border-b p-1.5">
+        {hits.map((hit) => (
+          <ComboboxItem
+            key={pathOf(hit)}
+            focusOnHover
+            blurOnHoverEnd={false}
+            onClick={() => go(hit)}
+            className="cursor-pointer scroll-m-1.5 rounded-md px-2.5 py-1.5 data-active-item:bg-hover"
+          >
+            <HitView hit={hit} />
+          </ComboboxItem>
+        ))}
+      </ComboboxList>
+      <p role="status" className="shrink-0 px-4 py-2 text-muted text-xs empty:hidden">
+        {!error && (data && !isBehind ? summaryOf(value.trim(), data) : waiting)}
+      </p>
+    </Dialog>
+  );
+}
+
+const Marked = ({ pieces }: { pieces: Piece[] }) =>
+  pieces.map(({ text, matched }, index) =>
+    matched ? (
+      <mark key={index} className="rounded-sm bg-warning/25 text-ink">
+        {text}
+      </mark>
+    ) : (
+      text
+    ),
+  );
+
+function HitView({ hit: { spaceId, title, archived, at, message } }: { hit: Hit }) {
+  const space = useSpaces().query.data?.find(({ id }) => id === spaceId);
+  return (
+    <>
+      <div className="flex items-center gap-2">
+        <span className={message ? "truncate text-muted text-xs" : "truncate font-medium"}>
+          {title[0]?.text ? <Marked pieces={title} /> : "Untitled"}
+        </span>
+        {archived && <Badge>Archived</Badge>}
+        {message && !message.onPath && <Badge tone="warning">On another branch</Badge>}
+        <span className="ml-auto max-w-2/5 shrink-0 truncate text-muted text-xs">
+          {space?.name} · {formatDay(at)}
+        </span>
+      </div>
+      {message && (
+        <p className="line-clamp-2 wrap-anywhere">
+          <bdi className="font-medium">{message.speaker}</bdi>: <Marked pieces={message.snippet} />
+        </p>
+      )}
+    </>
+  );
+}
