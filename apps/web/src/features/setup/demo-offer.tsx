@@ -14,7 +14,7 @@ export function DemoOffer() {
           Try it without a key <Badge tone="warning">Scripted model</Badge>
         </h2>
         <p className="mt-1 text-muted">
-          A sample repository with the real tools and commands. The replies follow a script.
+          A five-minute tour of a sample repository, with the real tools and commands. The replies follow a script.
         </p>
       </div>
       <ActionButton action={async () => navigate(conversationPath(await client.space.createDemo.mutate()))}>

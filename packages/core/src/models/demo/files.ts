@@ -1,14 +1,10 @@
-export const demoBug = {
-  path: "src/cart.js",
-  wrong: "sum + item.cents, 0",
-  right: "sum + item.cents * item.quantity, 0",
-};
-
-/** The demo space's repository, by path. One of its tests fails. */
+/** The demo space's repository, by path. One of its tests fails, and `jobs.ts` has the work that it leaves to do. */
 export const demoFiles: Record<string, string> = {
   "README.md": `# Corner shop
 
-A shopping cart, small enough to read in a minute. Run its tests with \`node --test\`. One of them fails.
+A shop, small enough to read in a few minutes. Run its tests with \`node --test\`. One of them fails.
+
+The scripts in \`checks/\` describe work that is still to do: \`node checks/prices.js\` and \`node checks/todos.js\`.
 `,
   "AGENTS.md": `# Working here
 
@@ -23,13 +19,78 @@ A shopping cart, small enough to read in a minute. Run its tests with \`node --t
   "scripts": { "test": "node --test" }
 }
 `,
-  [demoBug.path]: `export function subtotal(items) {
-  return items.reduce((sum, item) => ${demoBug.wrong});
+  "src/cart.js": `export function subtotal(items) {
+  return items.reduce((sum, item) => sum + item.cents, 0);
 }
 
 export function withDiscount(cents, percent) {
   return Math.round((cents * (100 - percent)) / 100);
 }
+`,
+  "src/shipping.js": `export function shipping(subtotal) {
+  return 499;
+}
+`,
+  "src/price.js": `export function formatPrice(cents) {
+  const dollars = cents / 100;
+  return "$" + dollars;
+}
+`,
+  "src/stock.js": `export function take(inStock, wanted) {
+  // TODO: refuse to sell more than we have.
+  return inStock - wanted;
+}
+`,
+  "src/search.js": `export function search(items, query) {
+  // TODO: ignore upper and lower case.
+  return items.filter((item) => item.name.includes(query));
+}
+`,
+  "src/receipt.js": `export function receiptLine(item) {
+  // TODO: show the quantity.
+  return item.name;
+}
+`,
+  "checks/prices.js": `import { formatPrice } from "../src/price.js";
+
+for (const [cents, wanted] of [[199, "$1.99"], [1250, "$12.50"], [-250, "-$2.50"]]) {
+  const shown = formatPrice(cents);
+  if (shown === wanted) continue;
+  console.log(cents, "cents should read", wanted, "but reads", shown);
+  process.exit(1);
+}
+console.log("Every price reads right.");
+`,
+  "checks/todos.js": `import assert from "node:assert/strict";
+import { receiptLine } from "../src/receipt.js";
+import { search } from "../src/search.js";
+import { take } from "../src/stock.js";
+
+const apples = { name: "Apple", cents: 50, quantity: 3 };
+const checks = {
+  stock: () => assert.throws(() => take(2, 3)),
+  search: () => assert.deepEqual(search([apples], "apple"), [apples]),
+  receipt: () => assert.equal(receiptLine(apples), "3 x Apple"),
+};
+
+// All of them, or the one that is named.
+for (const name of process.argv[2] ? [process.argv[2]] : Object.keys(checks)) {
+  try {
+    checks[name]();
+    console.log(name + ": done");
+  } catch {
+    console.log(name + ": still to do");
+    process.exitCode = 1;
+  }
+}
+`,
+  "test/shipping.test.js": `import assert from "node:assert/strict";
+import { test } from "node:test";
+import { shipping } from "../src/shipping.js";
+
+test("a small order pays for shipping", () => {
+  assert.equal(shipping(50), 499);
+});
 `,
   "test/cart.test.js": `import assert from "node:assert/strict";
 import { test } from "node:test";

@@ -17,7 +17,10 @@ for (const [path, text] of Object.entries(demoFiles)) {
 const read = ({ path }) => readFileSync(join(cwd, path), "utf8");
 const onDisk = {
   read,
-  bash: ({ command }) => spawnSync(command, { cwd, shell: true, encoding: "utf8" }).stdout,
+  bash({ command }) {
+    const { stdout, status } = spawnSync(command, { cwd, shell: true, encoding: "utf8" });
+    return status === 0 ? stdout : { type: "error-text", value: stdout };
+  },
   edit: ({ path, oldText, newText }) =>
     writeFileSync(join(cwd, path), read({ path }).replace(oldText, newText)) ?? "Edited.",
 };
@@ -29,18 +32,28 @@ async function turn(text, tools = onDisk) {
     const { parts } = await callModel(await findModel(demoModelName), request, {});
     const { id, tool, input, text } = parts.at(-1);
     if (!tool) return text;
-    const result = { type: "tool-result", toolCallId: id, output: { type: "text", value: tools[tool](input) } };
+    const value = tools[tool](input);
+    const output = typeof value === "string" ? { type: "text", value } : value;
+    const result = { type: "tool-result", toolCallId: id, toolName: tool, output };
     messages.push(replyMessage(parts, { keepReasoning: true }), { role: "tool", content: [result] });
   }
 }
 
 test("the demo fixes the sample's failing test, and claims only what it saw", async () => {
-  expect(await turn("Fix the failing test.", { ...onDisk, edit: () => "Edited." })).toContain("still do not pass");
-  expect(await turn("Fix the failing test.")).toContain("Fixed");
+  expect(await turn("Fix the failing test.", { ...onDisk, edit: () => "Edited." })).toContain("does not pass");
+  expect(await turn("Fix the failing test.")).toContain("all the tests pass");
   expect(spawnSync("node", ["--test"], { cwd }).status).toBe(0);
-  expect(await turn("Fix the failing test.")).toContain("pass already");
+  expect(await turn("Fix the failing test.")).toContain("in place already");
 });
 
 test("off its script, the demo says that it is scripted and what to try", async () => {
   expect(await turn("What is the weather?")).toMatch(/scripted.*\/fix-test.*\/model/s);
+});
+
+test("without a tool that its scene needs, the demo says which", async () => {
+  expect(await turn("Clear the TODOs", { read })).toContain("I need `bash`");
+});
+
+test("a document that only mentions a job starts none", async () => {
+  expect(await turn("Notes from Monday\n- Fix the failing test")).toContain("I am a scripted model");
 });

@@ -2,17 +2,15 @@ import { setTimeout as sleep } from "node:timers/promises";
 import type { CallOptions } from "../call.ts";
 import { newCallId } from "../reply-stream.ts";
 import type { CallResult, Delta, ModelRequest, ReplyPart } from "../types.ts";
-import { type Beat, cueOf, nextBeat } from "./scene.ts";
-import { offScript, scenes } from "./scenes.ts";
+import { cueOf } from "./cue.ts";
+import { beatFor } from "./scenes.ts";
 
 /** Slow enough to be seen streaming. */
 const msPerWord = 12;
 
 /** Answers one step from the script. It reports no usage, since no tokens are spent. */
 export async function playDemo(request: ModelRequest, { signal, onDelta }: CallOptions): Promise<CallResult> {
-  const cue = cueOf(request);
-  const scene = scenes.find((each) => each.when(cue));
-  const { think, say, call }: Beat = scene ? nextBeat(scene, cue) : { say: offScript };
+  const { think, say, calls = [] } = beatFor(cueOf(request));
   const parts: ReplyPart[] = [];
   for (const [type, text] of [
     ["reasoning", think],
@@ -25,9 +23,9 @@ export async function playDemo(request: ModelRequest, { signal, onDelta }: CallO
       if (!part.text) parts.push(part);
       part.text += word;
       onDelta?.({ type, text: word });
-      await sleep(msPerWord);
+      if (onDelta) await sleep(msPerWord);
     }
   }
-  if (call) parts.push({ type: "tool-call", id: newCallId(), ...call });
+  for (const call of calls) parts.push({ type: "tool-call", id: newCallId(), ...call });
   return { parts, finish: "complete" };
 }

@@ -1,51 +1,49 @@
-import type { LanguageModelV3ToolResultOutput } from "@ai-sdk/provider";
-import type { ModelRequest } from "../types.ts";
+import type { Cue, Seen } from "./cue.ts";
 
-export type Seen = { text: string; failed: boolean };
+export type Call = { tool: string; input: object };
 
-/** One reply. With a call, the scene goes on from its result. */
-export type Beat = { say: string; think?: string; call?: { tool: string; input: object } };
+/** One reply. With calls, the scene goes on from their results. */
+export type Beat = { say: string; think?: string; calls?: Call[] };
 
-/** What the script may react to. */
-export type Cue = {
-  /** The newest thing that a person said, without their name. */
-  text: string;
-  tools: string[];
-  /** The results of this turn's calls so far. */
-  results: Seen[];
-};
+/** Yields a beat and receives its real results. It is replayed from the top at every step. */
+export type Script<Result = string> = Generator<Beat, Result, Seen[]>;
 
-export type Scene = {
-  when(cue: Cue): boolean;
-  /** Yields a beat and receives its real result; returns the last words. It is replayed from the top at every step. */
-  play(cue: Cue): Generator<Beat, string, Seen>;
-};
+/** Gives the script that answers a cue, whose result is its last words, or nothing if the cue is not its own. */
+export type Scene = (cue: Cue) => Script | Beat | undefined;
 
-const speaker = /^\[[^\]\n]+\]: /;
-
-function seen(output: LanguageModelV3ToolResultOutput): Seen {
-  const failed = output.type.startsWith("error");
-  if (output.type === "text" || output.type === "error-text") return { text: output.value, failed };
-  const pieces = output.type === "content" ? output.value : [];
-  return { text: pieces.map((piece) => (piece.type === "text" ? piece.text : "")).join("\n"), failed };
-}
-
-export function cueOf({ messages, tools }: ModelRequest): Cue {
-  const cue: Cue = { text: "", tools: tools.map((tool) => tool.name), results: [] };
-  for (const message of messages.toReversed()) {
-    if (message.role === "tool") {
-      cue.results.unshift(...message.content.flatMap((part) => (part.type === "tool-result" ? seen(part.output) : [])));
-    }
-    if (message.role !== "user") continue;
-    const said = message.content.findLast((part) => part.type === "text" && speaker.test(part.text));
-    if (said?.type === "text") return { ...cue, text: said.text.replace(speaker, "") };
+/** Ends a scene from any depth. Its message is the last words. */
+export class Stuck extends Error {
+  constructor(what: string) {
+    super(`${what}, and a script cannot work around that. A real model could take it from here.`);
   }
-  return cue;
 }
 
-export function nextBeat(scene: Scene, cue: Cue): Beat {
-  const script = scene.play(cue);
-  let step = script.next();
-  for (const result of cue.results) if (!step.done) step = script.next(result);
-  return step.done ? { say: step.value } : step.value;
+export function* call(say: string, tool: string, input: object, think?: string): Script<Seen> {
+  const [result] = yield { say, think, calls: [{ tool, input }] };
+  if (!result) throw new Stuck(`\`${tool}\` gave no result`);
+  return result;
+}
+
+export const code = (text: string): string => `\`${text}\``;
+
+export const listOf = (items: string[]): string => new Intl.ListFormat("en-GB").format(items);
+
+export const bullets = (lines: string[]): string => lines.map((line) => `- ${line}`).join("\n");
+
+export function nextBeat(script: Script, { steps, tools }: Cue): Beat {
+  try {
+    let step = script.next();
+    for (const results of steps) {
+      if (step.done) break;
+      // The mode has changed half-way, so these results belong to another script.
+      if (step.value.calls?.[0]?.tool !== results[0]?.tool) return { say: "I have lost my place. Send that again." };
+      step = script.next(results);
+    }
+    if (step.done) return { say: step.value };
+    const lacking = step.value.calls?.find(({ tool }) => !tools.includes(tool));
+    return lacking ? { say: `For that I need ${code(lacking.tool)}, which I do not have here.` } : step.value;
+  } catch (error) {
+    if (error instanceof Stuck) return { say: error.message };
+    throw error;
+  }
 }
