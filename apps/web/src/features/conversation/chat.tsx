@@ -7,6 +7,7 @@ import { useHasRole, useMe } from "../api/me.ts";
 import { AsidePanel } from "../asides/aside-panel.tsx";
 import { Composer } from "../composer/composer.tsx";
 import { useDesk } from "../composer/desk.ts";
+import { GuideSlot } from "../demo/guide-slot.tsx";
 import { column } from "../transcript/row-view.tsx";
 import type { Unconfirmed } from "../transcript/rows.ts";
 import { Transcript } from "../transcript/transcript.tsx";
@@ -60,6 +61,7 @@ export function Chat() {
       </div>
       <div className={`${column} shrink-0 pb-3`}>
         <Activity />
+        <GuideSlot />
         <AsidePanel />
         <Composer />
       </div>
@@ -83,7 +85,9 @@ function FirstSteps() {
   }
   return (
     <Empty title={`Give ${agent} something to do`} icon={<MessagesSquare />}>
-      {space.demo ? "Try “Fix the failing test”. " : "This conversation has its own checkout of the repository. "}
+      {space.demo
+        ? "The repository is a small shop with work left to do. "
+        : "This conversation has its own checkout of the repository. "}
       Type / for commands, or @ for agents, people and files.
     </Empty>
   );

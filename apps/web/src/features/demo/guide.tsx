@@ -1,6 +1,7 @@
 import clsx from "clsx";
 import { Circle, CircleCheck, X } from "lucide-react";
 import { useState } from "react";
+import { useStore } from "zustand";
 import { Button, buttonClass, IconButton } from "../../ui/button.tsx";
 import { confirm } from "../../ui/dialog.tsx";
 import { Link } from "../../ui/link.tsx";
@@ -68,6 +69,7 @@ export function Guide() {
 function Offer({ step: { name, line, about }, meanwhile }: { step: Step; meanwhile?: string }) {
   const { draft } = useDesk();
   const { space } = useDetails();
+  const isFilledIn = useStore(draft, ({ text }) => text === line);
 
   async function fillIn() {
     const { text } = draft.getState();
@@ -87,9 +89,13 @@ function Offer({ step: { name, line, about }, meanwhile }: { step: Step; meanwhi
   return (
     <>
       <p className={sentence}>{about}</p>
-      <Button size="sm" variant="primary" onClick={fillIn}>
-        Type {name} for me
-      </Button>
+      {isFilledIn ? (
+        <p className="font-medium text-accent text-xs leading-7">Now press Enter</p>
+      ) : (
+        <Button size="sm" variant="primary" onClick={fillIn}>
+          Type {name} for me
+        </Button>
+      )}
     </>
   );
 }

@@ -26,6 +26,7 @@ export const steps: Step[] = [
       if (run) return "The agent can read, but change nothing.";
       if (plan?.approved !== false) return;
       if (tab.kind !== "plan") return "The plan is ready. Press Review on its card in the chat.";
+      if (plan.revision > 1) return "Read the newest revision, resolve what it has answered, and approve it.";
       return "Approve it, or first comment “Make it $40” on a passage and ask for a revision.";
     },
     isDone: ({ state: { plan, run, todo = [] } }) =>

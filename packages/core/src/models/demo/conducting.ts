@@ -6,7 +6,7 @@ import { finish, make, nothingToDo, type Pending, prove, survey } from "./work.t
 const assignments = (job: Job, pending: Pending[]) =>
   [...new Set(pending.map(({ part }) => part))].map((name) => ({
     name,
-    task: `${job.title}\nYour part: ${name}. Check it with ${code(job.check(name))}.`,
+    task: `${job.title}.\nYour part: ${name}. Check it with ${code(job.check(name))}.`,
     tier: "fast",
   }));
 

@@ -39,7 +39,7 @@ export const nothingToDo = (job: Job): string =>
 
 /** Only a goal's own run may call it done. */
 export function* finish({ from }: Cue, words: string): Script {
-  if (from === "supervisor") yield* call("", "goal_done", { summary: words });
+  if (from === "supervisor") yield* call("", "goal_done", {});
   return words;
 }
 
