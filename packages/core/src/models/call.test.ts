@@ -6,7 +6,7 @@ import { saveBlob } from "../blobs/store.ts";
 import { announce } from "../events/changes.ts";
 import { callModel } from "./call.ts";
 import { defaultModelName, findModel } from "./catalogue.ts";
-import { replyMessage } from "./reply-message.ts";
+import { replyMessage, sendableName } from "./reply-message.ts";
 
 const mock = await startMockModel();
 afterAll(() => mock.stop());
@@ -26,7 +26,7 @@ const step = (result, { keepReasoning = true, output = { type: "text", value: "c
   replyMessage(result.parts, { keepReasoning }),
   ...callsOf(result).map(({ id, tool }) => ({
     role: "tool",
-    content: [{ type: "tool-result", toolCallId: id, toolName: tool, output }],
+    content: [{ type: "tool-result", toolCallId: id, toolName: sendableName(tool), output }],
   })),
 ];
 
@@ -89,6 +89,13 @@ describe.each(wires)("on the %s wire", (wire) => {
     if (wire === "anthropic" || wire === "responses") expect(last.messages[1].reasoning).toEqual(["Two files."]);
     for (let at = 1; at < 6; at++) expect(extendsRequest(mock.requests[at - 1], mock.requests[at])).toBe(true);
     expect(extendsRequest(last, mock.requests[0])).toBe(false);
+  });
+
+  test("a made-up tool name or half a character in a reply does not spoil later requests", async () => {
+    const calls = ["functions.read<|channel|>", "x".repeat(300)].map((tool) => ({ tool, input: { path: ["\ud83d"] } }));
+    mock.respond(() => ({ text: "Half \ud83d", calls }));
+    const first = await call();
+    expect(await call([user("[Ada]: Hello"), ...step(first)])).toMatchObject({ finish: "complete" });
   });
 
   test("P18: it takes over a tool loop from every other provider", async () => {
@@ -221,6 +228,29 @@ test.each([
   else expect(raw).not.toMatch(/effort|thinking/);
   expect(maxOutputTokens).toBeLessThanOrEqual(8000);
 });
+
+test.each([
+  "Too much media: 0 document pages + 107 images > 100",
+  "Too many images in request. Max is 10.",
+  "request contains 52 images, exceeding the maximum of 50 allowed per request",
+])("too many images call for a compaction, and the newest is not blamed: %s", async (message) => {
+  await use("anthropic");
+  mock.respond(() => ({ error: { kind: "invalid", message } }));
+  expect((await call()).failure.kind).toBe("overflow");
+});
+
+test.each(["devstral-2512", "mistralai/Mistral-Small-3.2", "google/gemma-3-27b-it"])(
+  "%s gets roles that alternate, though people speak twice or in mid-run",
+  async (id) => {
+    await use("chat", { WHEELHOUSE_MODEL: id });
+    mock.respond(() => ({ calls: reading("a") }));
+    const opening = [user("[Ada]: Hello"), user("[Bo]: Go on")];
+    await call([...opening, ...step(await call(opening)), user("[Ada]: Not that file")]);
+    const roles = JSON.parse(mock.requests[1].raw).messages.map(({ role }) => role);
+    expect(roles).toEqual(["system", "user", "assistant", "tool", "assistant", "user"]);
+    expect(extendsRequest(mock.requests[0], mock.requests[1])).toBe(true);
+  },
+);
 
 test("a server that refuses an effort is not sent one again", async () => {
   await use("chat", { WHEELHOUSE_MODEL: "llama3" });

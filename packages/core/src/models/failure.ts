@@ -21,6 +21,9 @@ const spentQuota =
   /insufficient_quota|billing_(error|hard_limit|not_active)|credit balance|insufficient (balance|credits)|credits are depleted|(usage|spend(ing)?) (limit|cap)|PerDay|\b(monthly|month's|daily)\b.{0,40}\b(quota|limit|budget)|quota.{0,40}\b(month|spent)/i;
 const overflow =
   /context_length_exceeded|prompt is too long|(maximum|exceeds?( the)?( available)?) context|context (window|length|size)|input token count.*exceeds|maximum prompt length|too many tokens|request_too_large/i;
+/** No one image is at fault, and the newest is the one that is needed: the older history must go. */
+const tooManyImages = /too (many images|much media)|maximum number of images|\d+ images, exceeding/i;
+
 const badImage = /\bimages?\b|image_(url|parse)|invalid_image|multimodal|\bvision\b/i;
 
 /** Error events inside a stream have a type, and no status of their own. */
@@ -63,7 +66,7 @@ function judge(status: number | undefined, evidence: string): [Failure["kind"], 
   }
   if (status === 401 || status === 403 || /API_KEY_INVALID/.test(evidence))
     return ["fatal", "refused the key", settings];
-  if (status === 413 || overflow.test(evidence)) {
+  if (status === 413 || overflow.test(evidence) || tooManyImages.test(evidence)) {
     return ["overflow", "found the request too long for the model", "Use /compact or /shake."];
   }
   if (status === undefined) return ["transient", "broke off its answer"];

@@ -19,8 +19,19 @@ function isSigned({ metadata }: ReplyPart, reply: ReplyPart[]): boolean {
   );
 }
 
-const asObject = (input: unknown) =>
-  typeof input === "object" && input !== null && !Array.isArray(input) ? input : { invalidInput: input };
+const isRecord = (value: unknown): value is object =>
+  typeof value === "object" && value !== null && !Array.isArray(value);
+
+/** Half a surrogate pair is invalid JSON to Anthropic and Google. */
+function wellFormed(value: unknown): unknown {
+  if (typeof value === "string") return value.toWellFormed();
+  if (Array.isArray(value)) return value.map(wellFormed);
+  if (!isRecord(value)) return value;
+  return Object.fromEntries(Object.entries(value).map(([key, item]) => [key.toWellFormed(), wellFormed(item)]));
+}
+
+/** Models make up names such as `functions.read`, and providers refuse a history that holds one. */
+export const sendableName = (tool: string): string => tool.replace(/[^\w-]/g, "_").slice(0, 64) || "_";
 
 /**
  * A stored reply as every wire accepts it. `keepReasoning` is for the model that wrote the reply, while nothing before
@@ -32,12 +43,14 @@ export function replyMessage(
 ): LanguageModelV3Message | null {
   const content: Content = [];
   for (const part of parts) {
-    const options = keepReasoning && part.metadata ? { providerOptions: part.metadata } : {};
+    // A signature does not hold for a call under another name.
+    const isRenamed = part.type === "tool-call" && sendableName(part.tool) !== part.tool;
+    const options = keepReasoning && !isRenamed && part.metadata ? { providerOptions: part.metadata } : {};
     if (part.type === "tool-call") {
-      const input = asObject(part.input);
-      content.push({ type: "tool-call", toolCallId: part.id, toolName: part.tool, input, ...options });
+      const input = wellFormed(isRecord(part.input) ? part.input : { invalidInput: part.input });
+      content.push({ type: "tool-call", toolCallId: part.id, toolName: sendableName(part.tool), input, ...options });
     } else if (part.type === "text" ? part.text.trim() : keepReasoning && isSigned(part, parts)) {
-      content.push({ type: part.type, text: part.text, ...options });
+      content.push({ type: part.type, text: part.text.toWellFormed(), ...options });
     }
   }
   // Reasoning that led to nothing is refused.

@@ -1,7 +1,7 @@
 import type { LanguageModelV3ToolResultOutput, LanguageModelV3ToolResultPart } from "@ai-sdk/provider";
 import { attachmentPath } from "../conversation/attachments.ts";
 import type { Briefing, Entry, Image, Message, Reply, ToolResult } from "../conversation/entry.ts";
-import { replyMessage } from "../models/reply-message.ts";
+import { replyMessage, sendableName } from "../models/reply-message.ts";
 import { oneLine } from "../text.ts";
 import { addSizes, imageSize, textSize } from "./size.ts";
 import { briefingParts, joinParts } from "./system-prompt.ts";
@@ -104,7 +104,7 @@ export function resultsItem({ seq, calls, results }: OpenStep, breaks: Breaks, m
     (answer): LanguageModelV3ToolResultPart => ({
       type: "tool-result",
       toolCallId: answer.call.id,
-      toolName: answer.call.tool,
+      toolName: sendableName(answer.call.tool),
       output: outputOf(answer, answer.failed),
     }),
   );

@@ -56,6 +56,10 @@ export function checkHistory(messages: MockMessage[]) {
   const noneOpen = () =>
     demand(open.size === 0, `Tool calls were found without results immediately after: ${[...open.keys()].join(", ")}`);
   for (const each of messages) {
+    demand(
+      !/(?<!\\)(\\\\)*\\ud[89a-f]/.test(JSON.stringify(each)),
+      "The body is not valid JSON: half a surrogate pair.",
+    );
     if (each.role === "tool") {
       each.tool = open.get(each.callId ?? "");
       demand(open.delete(each.callId ?? ""), `The result ${each.callId} has no call in the previous message.`);
@@ -69,6 +73,7 @@ export function checkHistory(messages: MockMessage[]) {
     );
     for (const { id, tool } of calls) {
       demand(/^[\w-]{1,40}$/.test(id), `The tool call id "${id}" does not match ^[a-zA-Z0-9_-]{1,40}$.`);
+      demand(/^[\w-]{1,64}$/.test(tool), `The called tool's name "${tool}" does not match ^[a-zA-Z0-9_-]{1,64}$.`);
       demand(!used.has(id), `Tool call ids must be unique: ${id}`);
       used.add(id);
       open.set(id, tool);

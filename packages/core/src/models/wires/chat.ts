@@ -32,6 +32,30 @@ function withImagesAfterResults(messages: LanguageModelV3Message[]): LanguageMod
   return result;
 }
 
+/** Mistral's API refuses a user message after a result, and these models' chat templates two user messages in a row. */
+const needsAlternation = (id: string) => /[sx]tral|gemma/i.test(id);
+
+function alternating(messages: LanguageModelV3Message[]): LanguageModelV3Message[] {
+  const result: LanguageModelV3Message[] = [];
+  for (const message of messages) {
+    const last = result.at(-1);
+    if (message.role === "user" && last?.role === "user") {
+      result[result.length - 1] = { role: "user", content: [...last.content, ...message.content] };
+      continue;
+    }
+    if (message.role === "user" && last?.role === "tool") {
+      result.push({ role: "assistant", content: [{ type: "text", text: "I have the results." }] });
+    }
+    result.push(message);
+  }
+  return result;
+}
+
+function messagesFor({ id, messages }: WireCall): LanguageModelV3Message[] {
+  const withImages = withImagesAfterResults(messages);
+  return needsAlternation(id) ? alternating(withImages) : withImages;
+}
+
 /** Nothing says beforehand whether a server's own model takes an effort. These have refused one. */
 const effortless = new Set<string>();
 const keyOf = ({ connection, id }: WireCall) => `${connection.baseUrl} ${id}`;
@@ -58,7 +82,7 @@ export const wire: Wire = {
         : undefined,
     })(id),
   options: (call) => ({
-    ...plainOptions({ ...call, messages: withImagesAfterResults(call.messages) }),
+    ...plainOptions({ ...call, messages: messagesFor(call) }),
     providerOptions: {
       compatible: {
         reasoningEffort: effortFor(call),
