@@ -1,7 +1,8 @@
 import { randomUUID } from "node:crypto";
 import { join } from "node:path";
-import { createTRPCClient, createWSClient, wsLink } from "@trpc/client";
+import { createTRPCClient, wsLink } from "@trpc/client";
 import type { Api } from "@wheelhouse/cli/client/api";
+import { openSocket } from "@wheelhouse/cli/client/socket";
 import { healthStatus } from "@wheelhouse/cli/launcher/network";
 import { layOut } from "@wheelhouse/cli/postgres/layout";
 import { apps, wheelhouse } from "@wheelhouse/testing/cli";
@@ -10,7 +11,6 @@ import { environmentWith } from "@wheelhouse/testing/environment";
 import { freePort } from "@wheelhouse/testing/ports";
 import type { AppRouter } from "@wheelhouse/web/router";
 import { execa } from "execa";
-import { WebSocket } from "ws";
 import type { Seed } from "../seed.ts";
 import { modelLimits } from "./mock-model.ts";
 import { launch, root } from "./processes.ts";
@@ -35,19 +35,6 @@ function profiling() {
     NODE_OPTIONS: `--import=${new URL("../cpu-profile.js", import.meta.url)}`,
     BENCH_PROFILE_PREFIX: join(BENCH_PROFILES, `${++launches}-${BENCH_NAME}`),
   };
-}
-
-function connect(url: string, token: string) {
-  class SignedIn extends WebSocket {
-    constructor(target: string) {
-      super(target, { headers: { authorization: `Bearer ${token}` }, maxPayload: 0 });
-    }
-  }
-  return createWSClient({
-    url,
-    WebSocket: SignedIn as unknown as typeof globalThis.WebSocket,
-    retryDelayMs: () => 250,
-  });
 }
 
 async function untilReady(api: Api, conversationId: string): Promise<string> {
@@ -109,7 +96,7 @@ export async function startWheelhouse(setting: Setting) {
     });
 
   let processes = await start(shipped);
-  let client: ReturnType<typeof connect> | undefined;
+  let client: ReturnType<typeof openSocket> | undefined;
   let token = "";
 
   async function stop(): Promise<void> {
@@ -127,7 +114,7 @@ export async function startWheelhouse(setting: Setting) {
 
   try {
     token = await cli("token", "--email", "owner@example.com");
-    client = connect(socketUrl, token);
+    client = openSocket(url, token);
     const api = createTRPCClient<AppRouter>({ links: [wsLink<AppRouter>({ client })] });
     const { spaceId, author, agent } = await within(300_000, "the space", openSpace(api, setting));
     const databaseUrl = (await layOut(dataDir)).url;

@@ -1,7 +1,8 @@
 import type { ChildProcess } from "node:child_process";
 import { setTimeout as sleep } from "node:timers/promises";
-import { createTRPCClient, createWSClient, wsLink } from "@trpc/client";
+import { createTRPCClient, wsLink } from "@trpc/client";
 import { type Environment, hasEnded } from "@wheelhouse/cli/children";
+import { openSocket } from "@wheelhouse/cli/client/socket";
 import { healthStatus } from "@wheelhouse/cli/launcher/network";
 import { type Service, spawnService, stopService } from "@wheelhouse/cli/launcher/service";
 import { openCluster } from "@wheelhouse/cli/postgres/cluster";
@@ -9,7 +10,6 @@ import { layOut } from "@wheelhouse/cli/postgres/layout";
 import { processesOf, sendSignal } from "@wheelhouse/cli/postgres/processes";
 import { migrate } from "@wheelhouse/db/migrate";
 import type { AppRouter } from "@wheelhouse/web/router";
-import { WebSocket } from "ws";
 import { apps, wheelhouse } from "./cli.ts";
 import { createDatabase, query, temporaryFolder } from "./database.ts";
 import { environmentWith } from "./environment.ts";
@@ -48,7 +48,7 @@ export async function startStack({ env = {}, ownCluster = false, beside }: Stack
   };
 
   const running = new Map<Service, ChildProcess>();
-  const sockets: ReturnType<typeof createWSClient>[] = [];
+  const sockets: ReturnType<typeof openSocket>[] = [];
   let output = "";
 
   async function startMissing(): Promise<void> {
@@ -103,16 +103,7 @@ export async function startStack({ env = {}, ownCluster = false, beside }: Stack
 
     /** The API as that person. It reconnects after a restart, and closes with the stack. */
     client(token: string) {
-      class SignedIn extends WebSocket {
-        constructor(target: string) {
-          super(target, { headers: { Authorization: `Bearer ${token}` } });
-        }
-      }
-      const client = createWSClient({
-        url: `${url.replace("http", "ws")}/api/trpc`,
-        WebSocket: SignedIn as unknown as typeof globalThis.WebSocket,
-        retryDelayMs: () => 100,
-      });
+      const client = openSocket(url, token, { retryDelayMs: () => 100 });
       sockets.push(client);
       return createTRPCClient<AppRouter>({ links: [wsLink<AppRouter>({ client })] });
     },

@@ -1,7 +1,7 @@
-import { createTRPCClient, createWSClient, type TRPCClient, wsLink } from "@trpc/client";
+import { createTRPCClient, type TRPCClient, wsLink } from "@trpc/client";
 import { config } from "@wheelhouse/core/config";
 import type { AppRouter } from "@wheelhouse/web/router";
-import { WebSocket } from "ws";
+import { openSocket } from "./socket.ts";
 
 export type Api = TRPCClient<AppRouter>;
 
@@ -13,12 +13,6 @@ export async function withApi<T>(work: (api: Api) => Promise<T>): Promise<T> {
   const token = process.env.WHEELHOUSE_TOKEN?.trim();
   if (!token) throw new Error("Set WHEELHOUSE_TOKEN. Settings → API tokens makes one, as does `wheelhouse token`.");
 
-  class SignedIn extends WebSocket {
-    constructor(url: string) {
-      super(url, { headers: { authorization: `Bearer ${token}` }, maxPayload: 0, handshakeTimeout: 10_000 });
-    }
-  }
-
   let giveUp: (error: Error) => void;
   const unreachable = new Promise<never>((_resolve, reject) => {
     giveUp = reject;
@@ -29,10 +23,7 @@ export async function withApi<T>(work: (api: Api) => Promise<T>): Promise<T> {
     const error = new Error(`No Wheelhouse answers at ${config.url}. Start it, or set WHEELHOUSE_URL.`);
     timer ??= setTimeout(() => giveUp(error), patience).unref();
   };
-  const client = createWSClient({
-    url: `${config.url.replace(/^http/i, "ws")}/api/trpc`,
-    WebSocket: SignedIn as unknown as typeof globalThis.WebSocket,
-    retryDelayMs: () => 250,
+  const client = openSocket(config.url, token, {
     onOpen() {
       clearTimeout(timer);
       timer = undefined;
