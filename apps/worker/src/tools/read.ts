@@ -1,9 +1,9 @@
-import type { FileHandle } from "node:fs/promises";
 import { saveImage } from "@wheelhouse/core/blobs/images";
 import { limits } from "@wheelhouse/core/limits";
 import { Refusal } from "@wheelhouse/core/refusal";
 import { readTool } from "@wheelhouse/core/tools/definitions";
-import { atPlace, readStart, withFile } from "./checkout-files.ts";
+import { readSkillFile } from "../skills/files.ts";
+import { atPlace, withFile } from "./checkout-files.ts";
 import { implement } from "./tool.ts";
 
 const imageName = /\.(png|jpe?g|gif|webp|avif|tiff?)$/i;
@@ -12,24 +12,41 @@ const partBytes = limits.toolResultBytes - 200;
 const skippedBytesAtMost = 200_000_000;
 const newline = 10;
 
-export const read = implement(readTool, ({ path, offset, limit = Number.POSITIVE_INFINITY }, { dir, spaceId }) =>
-  atPlace(dir, path, (place) =>
-    withFile(place, async (file, size) => {
-      if (!imageName.test(path)) return readLines(file, size, place.path, offset || 1, limit);
-      if (size > limits.attachmentBytes) {
+/** A file of the checkout, or of an installed skill. `fill` gives the part of the buffer that it filled. */
+type Source = { path: string; size: number; fill(buffer: Buffer, position: number): Promise<Buffer> };
+
+export const read = implement(
+  readTool,
+  async ({ path, offset, limit = Number.POSITIVE_INFINITY }, { dir, spaceId }) => {
+    async function show(source: Source) {
+      if (!imageName.test(path)) return readLines(source, offset || 1, limit);
+      if (source.size > limits.attachmentBytes) {
         throw new Refusal(`${path} is over the limit of ${limits.attachmentBytes / 1e6} MB. Scale it down first.`);
       }
-      const image = await saveImage(spaceId, place.path, await readStart(file, size));
-      return { text: `${place.path}, shown at ${image.width} × ${image.height} pixels.`, images: [image] };
-    }),
-  ),
+      const image = await saveImage(spaceId, source.path, await source.fill(Buffer.allocUnsafe(source.size), 0));
+      return { text: `${source.path}, shown at ${image.width} × ${image.height} pixels.`, images: [image] };
+    }
+
+    const stored = await readSkillFile(spaceId, path);
+    if (stored)
+      return show({ path, size: stored.length, fill: async (into, at) => stored.subarray(at, at + into.length) });
+    return atPlace(dir, path, (place) =>
+      withFile(place, (file, size) =>
+        show({
+          path: place.path,
+          size,
+          fill: async (into, at) => into.subarray(0, (await file.read(into, 0, into.length, at)).bytesRead),
+        }),
+      ),
+    );
+  },
 );
 
-async function readLines(file: FileHandle, size: number, path: string, first: number, limit: number) {
+async function readLines(source: Source, first: number, limit: number) {
+  const { path, size, fill } = source;
   if (size === 0) return `${path} is empty.`;
-  const start = await startOfLine(file, size, path, first);
-  const { buffer, bytesRead } = await file.read(Buffer.allocUnsafe(partBytes), 0, partBytes, start);
-  const part = buffer.subarray(0, bytesRead);
+  const start = await startOfLine(source, first);
+  const part = await fill(Buffer.allocUnsafe(partBytes), start);
   if (part.includes(0)) throw new Refusal(`${path} is a binary file of ${size} bytes. Inspect it with bash.`);
 
   let end = 0;
@@ -46,7 +63,7 @@ async function readLines(file: FileHandle, size: number, path: string, first: nu
   return `${text}[Lines ${first}-${first + lines - 1} of a file of ${size} bytes. Go on with offset ${first + lines}.]`;
 }
 
-async function startOfLine(file: FileHandle, size: number, path: string, wanted: number): Promise<number> {
+async function startOfLine({ path, size, fill }: Source, wanted: number): Promise<number> {
   if (wanted === 1) return 0;
   const buffer = Buffer.allocUnsafe(2 ** 18);
   let line = 1;
@@ -54,7 +71,7 @@ async function startOfLine(file: FileHandle, size: number, path: string, wanted:
     if (position > skippedBytesAtMost) {
       throw new Refusal(`Line ${wanted} is not in the first ${skippedBytesAtMost / 1e6} MB of ${path}. Use bash.`);
     }
-    const chunk = buffer.subarray(0, (await file.read(buffer, 0, buffer.length, position)).bytesRead);
+    const chunk = await fill(buffer, position);
     for (let at = chunk.indexOf(newline) + 1; at > 0 && position + at < size; at = chunk.indexOf(newline, at) + 1) {
       if (++line === wanted) return position + at;
     }

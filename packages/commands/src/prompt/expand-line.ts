@@ -16,7 +16,8 @@ export function expandLine(line: EntryLine, catalog: Catalog): string {
   ].join("\n\n");
 }
 
-function whereabouts({ path = "", source }: Entry): string {
-  if (source !== "repository") return "The skill tool gives you any other files that it names.";
+function whereabouts({ name, path = "", source }: Entry): string {
+  if (source !== "repository")
+    return `The skill tool gives you any other files that it names; without it, read skill://${name}/<file>.`;
   return `Its folder is ${path.slice(0, -"/SKILL.md".length)}; paths in it are relative to that folder.`;
 }

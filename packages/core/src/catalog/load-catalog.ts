@@ -10,7 +10,8 @@ import { loadRepositoryIndex } from "./repository-index.ts";
 
 const skillIndexChars = 8000;
 const aboutSkills = `Skills hold the team's know-how. When one fits the task, load it before you start: read its \
-SKILL.md where a path is given, and otherwise call the skill tool with its name.`;
+SKILL.md where a path is given, and otherwise call the skill tool with its name. Where you have no such tool, \
+read skill://<name>/SKILL.md, and its other files likewise.`;
 
 /** `more` adds to or replaces the stored sources. */
 async function read(space: Space, index: string | undefined, more: Sources) {
