@@ -94,6 +94,28 @@ test("an installed skill is applied by each of its names, and an agent loads it 
   expect(await chat.submit("/pdf")).toMatchObject({ type: "error" });
 });
 
+test.each(["plan", "vibe"])("in %s mode an agent reads an installed skill's files, and writes none", async (mode) => {
+  const chat = await newSpace();
+  const files = upload({ "pdf/SKILL.md": "Follow forms.md.", "pdf/forms.md": "One\nTwo\n" });
+  await admin.api.extension.installSkills.mutate({ spaceId: chat.spaceId, files });
+  const inputs = [{ path: "skill://pdf" }, { path: "skill://pdf/forms.md", offset: 2 }, { path: "skill://pdf/../x" }];
+  mock.respond(inTurn({ calls: inputs.map((input) => ({ tool: "read", input })) }, { text: "Done." }));
+  const line = [`/${mode} Fill in the form`, { key: "once" }];
+  await chat.say(...line);
+  expect(mock.requests[0].system).toContain("skill://<name>/SKILL.md");
+  expect((await chat.all("result")).map(({ text }) => text)).toEqual([
+    "Follow forms.md.",
+    "Two\n",
+    expect.stringContaining("files are: SKILL.md, forms.md"),
+  ]);
+  expect(await readdir(chat.checkout)).not.toContain(".wheelhouse");
+
+  // The same line, sent again by a client that lost the answer, does not bring the mode back.
+  await chat.say(`/${mode}`);
+  await chat.say(...line);
+  expect((await chat.state()).mode).toBeUndefined();
+});
+
 test("a thousand skills take a bounded share of the system prompt, and the page gets no body", async () => {
   const skills = Array.from({ length: 1000 }, (_, n) => [
     `.agents/skills/s${n}/SKILL.md`,
@@ -160,7 +182,7 @@ test("an admin installs one folder of a private repository, with the token for t
   expect(other.requests.map(({ password }) => password)).not.toContain(own.token);
   await install({ folder: "plugins/tiny", ref: "main" });
   expect(await promptFor(chat, "/tiny:t")).toContain("Tiny.");
-  expect((await readdir(join(stack.dataDir, "spaces"))).filter((name) => name.startsWith("plugin-"))).toEqual([]);
+  expect(await readdir(join(stack.dataDir, "spaces", chat.spaceId, "drafts"))).toEqual([]);
 });
 
 test("personal commands work in every space for their owner, and nobody else or any agent learns of them", async () => {

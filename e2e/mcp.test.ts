@@ -212,7 +212,7 @@ test("a plugin's servers run from its files, beside a namesake and a broken one,
   const url = await makeRepository({
     ".claude-plugin/plugin.json": JSON.stringify({ name: "kit" }),
     ".mcp.json": `\ufeff${JSON.stringify({ mcpServers: { ref, old: { type: "sse" }, near: { url: stack.url } } })}`,
-    "server/main.js": awkward.args[1],
+    "server/main.js": `${awkward.args[1]}\n// A bundle is large: ${"x".repeat(2e6)}`,
   });
   await admin.api.space.update.mutate({ spaceId, variables: [{ name: "TOKEN", value: secret }] });
   const { warnings } = await owner.api.extension.installPlugin.mutate({ spaceId, url });

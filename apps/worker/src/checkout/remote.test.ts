@@ -113,6 +113,10 @@ test("a remote that never answers is given up on", async () => {
   await expect(remoteGit(silent, { name: "ls-remote", flags: [], refs: [], seconds: 0.2 })).rejects.toThrow(
     "timed out",
   );
+  const signal = AbortSignal.timeout(100);
+  await expect(remoteGit(silent, { name: "ls-remote", flags: [], refs: [], seconds: 60, signal })).rejects.toThrow(
+    "aborted",
+  );
 });
 
 test("over ssh, a refusal names a missing, unknown or unreadable key, and a missing repository", async () => {

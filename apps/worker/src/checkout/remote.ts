@@ -1,4 +1,5 @@
-import { mkdtemp, rm, writeFile } from "node:fs/promises";
+import { randomUUID } from "node:crypto";
+import { open, rm } from "node:fs/promises";
 import { devNull, tmpdir } from "node:os";
 import { join } from "node:path";
 import { Refusal } from "@wheelhouse/core/refusal";
@@ -65,33 +66,41 @@ async function withDeployKey(credential: Credential | undefined, run: (env: Env)
   if (credential?.kind !== "deploy-key") {
     throw new Refusal("An ssh address needs a deploy key. Add one in the space's settings, or use an https address.");
   }
-  const folder = await mkdtemp(join(tmpdir(), "wheelhouse-key-"));
+  const path = join(tmpdir(), `wheelhouse-key-${randomUUID()}`);
+  const file = await open(path, "wx", 0o600);
   try {
-    const keyFile = join(folder, "key");
+    // On Linux the file loses its name before it gets the key, so a kill leaves nothing behind.
+    const isNameless = process.platform === "linux";
+    if (isNameless) await rm(path);
     // ssh refuses a pasted key with carriage returns or without the last line break.
-    await writeFile(keyFile, `${credential.privateKey.replaceAll("\r", "").trim()}\n`, { mode: 0o600 });
+    await file.writeFile(`${credential.privateKey.replaceAll("\r", "").trim()}\n`);
     return await run({
       GIT_ALLOW_PROTOCOL: "ssh",
       GIT_SSH_VARIANT: "ssh",
       GIT_SSH_COMMAND: `ssh -F ${devNull} -o ${sshOptions.join(" -o ")}`,
-      WHEELHOUSE_KEY_FILE: keyFile,
+      WHEELHOUSE_KEY_FILE: isNameless ? `/proc/${process.pid}/fd/${file.fd}` : path,
     });
   } finally {
-    await rm(folder, { recursive: true, force: true });
+    await Promise.all([file.close(), rm(path, { force: true })]);
   }
 }
 
-type RemoteCommand = { name: "ls-remote" | "fetch" | "push"; flags: string[]; refs: string[]; seconds: number };
+type RemoteCommand = {
+  name: "ls-remote" | "fetch" | "push";
+  flags: string[];
+  refs: string[];
+  seconds: number;
+} & Partial<Pick<GitOptions, "gitDir" | "signal">>;
 
-/** Runs a command between the space's mirror and its remote, with the space's credential and never the host's. */
-export async function remoteGit(space: Remote, { name, flags, refs, seconds }: RemoteCommand): Promise<string> {
+/** Runs a command between the space's mirror (or `gitDir`) and a remote, with the space's credential and never the host's. */
+export async function remoteGit(space: Remote, { name, flags, refs, ...options }: RemoteCommand): Promise<string> {
   const kind = addressKind(space.repoUrl);
   if (!kind) throw new Refusal("The space's repository address cannot be used. Correct it in the space's settings.");
   const address = space.repoUrl.trim();
   const credential = space.sealedCredential ? unsealCredential(space.sealedCredential) : undefined;
   const { root, mirror } = spacePaths(space.id);
   const run = (env: Env, ...extra: string[]) =>
-    git([name, ...flags, ...extra, "--", address, ...refs], { gitDir: mirror, cwd: root, env, seconds });
+    git([name, ...flags, ...extra, "--", address, ...refs], { gitDir: mirror, ...options, cwd: root, env });
   try {
     if (kind === "http") return await run(httpEnv(address, credential));
     if (kind === "ssh") return await withDeployKey(credential, run);

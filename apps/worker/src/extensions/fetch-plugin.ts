@@ -1,18 +1,16 @@
-import { randomUUID } from "node:crypto";
-import { mkdir, rm } from "node:fs/promises";
+import { mkdir, readdir, rm, stat } from "node:fs/promises";
 import { join, posix } from "node:path";
-import { limits } from "@wheelhouse/commands";
 import { saveBundle } from "@wheelhouse/core/extensions/bundle";
 import { type FetchedPlugin, type PluginInput, pluginFetchSeconds } from "@wheelhouse/core/extensions/requests";
 import { Refusal } from "@wheelhouse/core/refusal";
 import { addressKind } from "@wheelhouse/core/repository/address";
 import { loadSpace, type Space } from "@wheelhouse/core/spaces/space";
+import { draftOf } from "../checkout/drafts.ts";
 import { GitFailure, git } from "../checkout/git.ts";
-import { spacePaths } from "../checkout/paths.ts";
-import { remoteGit } from "../checkout/remote.ts";
-import { readPlugin } from "./read-plugin.ts";
+import { type Remote, remoteGit } from "../checkout/remote.ts";
+import { assertPluginFits, readPlugin } from "./read-plugin.ts";
 
-const bytesAtMost = 50_000_000;
+const downloadBytesAtMost = 200_000_000;
 const fetched = "refs/plugin";
 
 /** A token is sent only to the server that it was given for. A deploy key reveals nothing to any other. */
@@ -29,31 +27,42 @@ async function checkSize(tree: string, gitDir: string): Promise<void> {
     if (!(error instanceof GitFailure)) throw error;
     throw new Refusal("That folder could not be listed at this commit. Check its path in the repository.");
   });
-  const sizes = [...listing.matchAll(/^\d+ blob \w+ +(\d+)\t/gm)].map(([, size]) => Number(size));
-  if (sizes.length > limits.files || sizes.reduce((sum, size) => sum + size, 0) > bytesAtMost) {
-    const limit = `${bytesAtMost / 1e6} MB and ${limits.files.toLocaleString("en")} files`;
-    throw new Refusal(`A plugin can have ${limit} at most. Name the folder that holds it.`, "PAYLOAD_TOO_LARGE");
+  assertPluginFits([...listing.matchAll(/^\d+ blob \w+ +(\d+)\t/gm)].map(([, size]) => Number(size)));
+}
+
+/** Git has no limit on what it fetches, so the pack is watched as it grows. */
+async function download(remote: Remote, ref: string, gitDir: string): Promise<void> {
+  const packs = join(gitDir, "objects/pack");
+  const tooLarge = new AbortController();
+  async function checkPacks() {
+    const files = await Promise.all((await readdir(packs)).map((name) => stat(join(packs, name))));
+    if (files.every(({ size }) => size <= downloadBytesAtMost)) return;
+    const limit = `${downloadBytesAtMost / 1e6} MB`;
+    const advice = "Put the plugin in a repository of its own.";
+    tooLarge.abort(new Refusal(`This commit is over the download limit of ${limit}. ${advice}`, "PAYLOAD_TOO_LARGE"));
   }
+  // A look fails when git renames a file under it, and the next one makes up for that.
+  const watch = setInterval(() => checkPacks().catch(() => {}), 100);
+  await remoteGit(remote, {
+    name: "fetch",
+    // With --keep, even a few objects arrive as one pack.
+    flags: ["--quiet", "--keep", "--depth=1", "--no-tags", "--no-recurse-submodules"],
+    refs: [`${ref}:${fetched}`],
+    seconds: pluginFetchSeconds,
+    gitDir,
+    signal: tooLarge.signal,
+  }).finally(() => clearInterval(watch));
 }
 
 export async function fetchAndStorePlugin({ spaceId, url, ref, folder }: PluginInput): Promise<FetchedPlugin> {
   const space = await loadSpace(spaceId);
-  // A mirror of its own: the space's is never pruned, and every sandbox can read it.
-  const id = `plugin-${randomUUID()}`;
-  const { root, mirror: gitDir } = spacePaths(id);
-  const dir = join(root, "files");
+  // A repository of its own: the space's mirror is never pruned, and every sandbox can read it.
+  const root = draftOf(spaceId, "plugin");
+  const [gitDir, dir] = [join(root, "git"), join(root, "files")];
   try {
     await mkdir(dir, { recursive: true });
     await git(["init", "--quiet", "--bare", "--template="], { gitDir, cwd: root });
-    await remoteGit(
-      { id, repoUrl: url, sealedCredential: credentialFor(space, url) },
-      {
-        name: "fetch",
-        flags: ["--quiet", "--depth=1", "--no-tags", "--no-recurse-submodules"],
-        refs: [`${ref ?? "HEAD"}:${fetched}`],
-        seconds: pluginFetchSeconds,
-      },
-    );
+    await download({ id: spaceId, repoUrl: url, sealedCredential: credentialFor(space, url) }, ref ?? "HEAD", gitDir);
     const commit = await git(["rev-parse", "--verify", `${fetched}^{commit}`], { gitDir });
     const tree = `${commit}:${folder ?? ""}`;
     await checkSize(tree, gitDir);
@@ -61,6 +70,6 @@ export async function fetchAndStorePlugin({ spaceId, url, ref, folder }: PluginI
     const { name, files, problems, mcp } = await readPlugin(dir, posix.basename(folder ?? url, ".git"));
     return { name, commit, mcp, index: await saveBundle(spaceId, files, { problems, ref, folder }) };
   } finally {
-    await rm(root, { recursive: true, force: true });
+    await rm(root, { recursive: true, force: true, maxRetries: 3 });
   }
 }

@@ -1,7 +1,8 @@
 import { readdir } from "node:fs/promises";
+import { limits } from "@wheelhouse/commands";
 import { Walk } from "@wheelhouse/core/catalog/walk";
 import type { BundleFile } from "@wheelhouse/core/extensions/bundle";
-import { pluginQuickCommands } from "@wheelhouse/core/extensions/installed";
+import { isPluginSource, pluginQuickCommands } from "@wheelhouse/core/extensions/installed";
 import { Refusal } from "@wheelhouse/core/refusal";
 import { z } from "zod";
 
@@ -10,6 +11,14 @@ const manifestSchema = z.looseObject({ name: z.string().optional() });
 
 /** Manifest fields that name further files, or hold what such a file would. */
 const unreadFields = ["commands", "skills", "agents", "hooks", "mcpServers"];
+
+const bytesAtMost = 50_000_000;
+
+export function assertPluginFits(sizes: number[]): void {
+  if (sizes.length <= limits.files && sizes.reduce((sum, size) => sum + size, 0) <= bytesAtMost) return;
+  const limit = `${bytesAtMost / 1e6} MB and ${limits.files.toLocaleString("en")} files`;
+  throw new Refusal(`A plugin can have ${limit} at most. Name the folder that holds it.`, "PAYLOAD_TOO_LARGE");
+}
 
 function readManifest(text = "{}") {
   try {
@@ -21,7 +30,7 @@ function readManifest(text = "{}") {
 
 /** Reads a folder in the layout of Claude Code's plugins. The manifest is optional there, hence `folderName`. */
 export async function readPlugin(dir: string, folderName: string) {
-  const walk = await Walk.of(dir);
+  const walk = await Walk.of(dir, (path) => isPluginSource(path) || [manifestPath, ".mcp.json"].includes(path));
   async function textAt(path: string) {
     const file = await walk.file(path);
     return file && new TextDecoder().decode(await walk.read(file));
@@ -36,11 +45,11 @@ export async function readPlugin(dir: string, folderName: string) {
   const mcp = (await textAt(".mcp.json")) ?? null;
   // A server may be any program among the plugin's files. Its settings are stored apart, and sealed.
   const others = mcp === null ? [] : (await readdir(dir)).filter((each) => !/^(\.mcp\.json|node_modules)$/.test(each));
+  const found = await walk.files([...new Set(["commands", "skills", pluginQuickCommands, ...others])], () => true);
+  // Again, since links can make one file count many times.
+  assertPluginFits(found.map(({ stats }) => Number(stats.size)));
   const files: BundleFile[] = [];
-  for (const file of await walk.files(
-    [...new Set(["commands", "skills", pluginQuickCommands, ...others])],
-    () => true,
-  )) {
+  for (const file of found) {
     const content = await walk.read(file);
     if (content) files.push({ path: file.path, content });
   }

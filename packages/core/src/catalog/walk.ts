@@ -1,6 +1,7 @@
-import { type BigIntStats, constants, type Dirent } from "node:fs";
+import { type BigIntStats, constants, type Dirent, lstatSync } from "node:fs";
 import { lstat, open, readdir, readlink, realpath } from "node:fs/promises";
 import { join } from "node:path";
+import { setImmediate } from "node:timers/promises";
 import { limits, type Problem } from "@wheelhouse/commands";
 
 /** `path` is as the repository names it, and `real` is where its links lead. */
@@ -17,6 +18,8 @@ type Search = {
 };
 
 const entriesAtMost = 10 * limits.files;
+/** About a millisecond of work, after which the streams of other conversations get their turn. */
+const statsAtOnce = 250;
 const neverEntered = new Set([".git", "node_modules"]);
 
 const holds = (folder: string, path: string) => path === folder || path.startsWith(`${folder}/`);
@@ -26,14 +29,17 @@ const reasonOf = (error: unknown) => (error as NodeJS.ErrnoException).code ?? "i
 export class Walk {
   readonly problems: Problem[] = [];
   readonly #root: string;
+  readonly #isLimited: (path: string) => boolean;
   #entries = 0;
 
-  private constructor(root: string) {
+  private constructor(root: string, isLimited: (path: string) => boolean) {
     this.#root = root;
+    this.#isLimited = isLimited;
   }
 
-  static async of(folder: string): Promise<Walk> {
-    return new Walk(await realpath(folder));
+  /** `isLimited` says which files the limit of 1 MB holds for. The caller bounds the others. */
+  static async of(folder: string, isLimited: (path: string) => boolean = () => true): Promise<Walk> {
+    return new Walk(await realpath(folder), isLimited);
   }
 
   skip(path: string, why: string): undefined {
@@ -91,8 +97,11 @@ export class Walk {
         else if (entry.isDirectory()) await enter(place, trail);
         else if (wanted(place.path) && !settled.has(place.real)) here.push(place);
       }
-      for (const { real } of here) settled.add(real);
-      for (const file of await Promise.all(here.map((place) => this.#stat(place)))) if (file) files.push(file);
+      for (const place of here) {
+        settled.add(place.real);
+        const file = this.#stat(place);
+        if (file && files.push(file) % statsAtOnce === 0) await setImmediate();
+      }
     };
 
     for (const { path, real, trail } of links) {
@@ -142,16 +151,20 @@ export class Walk {
     return this.skip(path, "its link is dangling, cyclic or leaves the repository. Point it at something inside.");
   }
 
-  #stat(place: Place): Promise<FoundFile | undefined> {
-    return lstat(place.real, { bigint: true }).then(
-      (stats) => ({ ...place, stats }),
-      (error) => this.#unreadable(place.path, error),
-    );
+  /** Synchronous, since a trip through the thread pool costs several times what the call does. */
+  #stat({ path, real }: Place): FoundFile | undefined {
+    try {
+      return { path, real, stats: lstatSync(real, { bigint: true }) };
+    } catch (error) {
+      return this.#unreadable(path, error);
+    }
   }
 
   #readable(file: FoundFile): FoundFile | undefined {
     if (!file.stats.isFile()) return this.skip(file.path, "it is not a regular file.");
-    if (file.stats.size > limits.fileBytes) return this.skip(file.path, "it is over the limit of 1 MB. Shorten it.");
+    if (file.stats.size > limits.fileBytes && this.#isLimited(file.path)) {
+      return this.skip(file.path, "it is over the limit of 1 MB. Shorten it.");
+    }
     return file;
   }
 

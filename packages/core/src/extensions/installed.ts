@@ -15,13 +15,16 @@ export const installedIn = cachedUntil(["space"], async (spaceId) => {
 
 export const isSkillFile = (path: string): boolean => /(^|\/)skill\.md$/i.test(path);
 
+/** Whether a plugin's file goes into the catalog. */
+export const isPluginSource = (path: string): boolean =>
+  /^commands\/.*\.md$|^skills\/.*\/skill\.md$/i.test(path) || path === pluginQuickCommands;
+
 /** The catalog's sources among what is installed. A skill's other files stay in the database until an agent asks. */
 export async function readInstalled(spaceId: string) {
   const rows = await installedIn(spaceId);
   const [skills, plugins] = await Promise.all([withBundles(spaceId, rows.skills), withBundles(spaceId, rows.plugins)]);
   const skillFiles = skills.flatMap(({ name, files }) => files.filter(({ path }) => path === `${name}/SKILL.md`));
-  const isSource = ({ path }: IndexedFile) =>
-    /^commands\/.*\.md$|^skills\/.*\/skill\.md$/i.test(path) || path === pluginQuickCommands;
+  const isSource = ({ path }: IndexedFile) => isPluginSource(path);
   const hashes = [...skillFiles, ...plugins.flatMap(({ files }) => files.filter(isSource))].map(({ hash }) => hash);
   const blobs = hashes.length > 0 ? await loadBlobs(spaceId, hashes) : new Map<string, Buffer>();
   const withText = ({ path, hash }: IndexedFile) => ({ path, text: textOf(blobs, hash) });
