@@ -1,7 +1,9 @@
+import { once } from "node:events";
 import { existsSync } from "node:fs";
 import { readFile, writeFile } from "node:fs/promises";
+import { createServer } from "node:http";
 import { join } from "node:path";
-import { expect, test } from "vitest";
+import { expect, onTestFinished, test } from "vitest";
 import { bash, conversationIn, gate, inTurn, startRig } from "./support/rig.ts";
 
 const { mock, stack, owner, newSpace } = await startRig({ ownCluster: true });
@@ -91,4 +93,17 @@ test("a set-up command that was cut off is reported, and not run again", async (
     { title: expect.stringContaining("interrupted"), failed: true },
   ]);
   expect(await readFile(join(conversation.checkout, "log"), "utf8")).toBe("once\n");
+});
+
+test("a worker that dies while a repository is being connected leaves no space, and the caller is told", async () => {
+  const silent = createServer().listen(0, "127.0.0.1");
+  onTestFinished(() => silent.close().closeAllConnections());
+  await once(silent, "listening");
+  const repoUrl = `http://127.0.0.1:${silent.address().port}/shop.git`;
+  const failure = owner.api.space.create.mutate({ name: "Cut off", repoUrl }).catch(({ message }) => message);
+  await once(silent, "request");
+  expect(await stack.sql(`SELECT FROM "Space" WHERE name = 'Cut off'`)).toEqual([]);
+  await stack.kill("worker");
+  await stack.restart();
+  expect(await failure).toContain("stopped before it answered");
 });

@@ -20,10 +20,9 @@ async function startSpace(paths = ["a.txt"]) {
   return { spaceId: space.id, repoUrl, find, ...checkoutPaths(space.id, "talk") };
 }
 
-test("connecting gives the base branch", async () => {
-  const { spaceId } = await startSpace();
-  expect(await ask("connect-repository", { spaceId })).toEqual({ baseBranch: "main" });
-  await expect(ask("connect-repository", { spaceId: "gone" })).rejects.toThrow("no longer exists");
+test("connecting gives the base branch, for a space that is not stored yet", async () => {
+  const space = { id: "new", repoUrl: await makeRepository(), baseBranch: null, sealedCredential: null, demo: false };
+  expect(await ask("connect-repository", space)).toEqual({ baseBranch: "main" });
 });
 
 test("files are ranked by how well their names match, and at most 20 are offered", async () => {

@@ -4,10 +4,19 @@ import { defineHostRequest } from "../queues/host-requests.ts";
 /** How long a remote may take to list its branches, to send one and to take one. */
 export const remoteSeconds = { list: 30, fetch: 600, push: 600 };
 
-/** Makes or refreshes the mirror from the space's stored settings; a refusal names what is wrong with them. */
-export const connectRepository = defineHostRequest<{ spaceId: string }, { baseBranch: string }>(
+const spaceRepository = z.object({
+  id: z.string(),
+  repoUrl: z.string().nullable(),
+  baseBranch: z.string().nullable(),
+  sealedCredential: z.string().nullable(),
+  demo: z.boolean(),
+});
+type SpaceRepository = z.infer<typeof spaceRepository>;
+
+/** Tries settings before they are stored, by making or refreshing the mirror. A refusal names what is wrong. */
+export const connectRepository = defineHostRequest<SpaceRepository, { baseBranch: string }>(
   "connect-repository",
-  z.object({ spaceId: z.string() }),
+  spaceRepository,
   remoteSeconds.list + remoteSeconds.fetch + 10,
 );
 

@@ -1,3 +1,4 @@
+import { randomBytes } from "node:crypto";
 import { dropUnownedBlobs } from "@wheelhouse/core/blobs/store";
 import { createConversation } from "@wheelhouse/core/conversation/lifecycle";
 import { stopRun } from "@wheelhouse/core/conversation/runs";
@@ -26,35 +27,30 @@ export const newSpace = repositoryInput
     "A base branch or a credential needs a repository address.",
   );
 
-const removeFilesOf = ({ id, host }: Space) =>
+const removeFilesOf = ({ id, host }: Pick<Space, "id" | "host">) =>
   removeFiles.ask(host, { spaceId: id }).catch(logFailure("Could not remove a space's files"));
 
 async function openSpace(person: Person, settings: Omit<Prisma.SpaceCreateInput, "host">) {
-  // Private and with no members, the space is seen by nobody until its repository has answered.
+  const [id, host] = [randomBytes(12).toString("hex"), await pickHost()];
+  const { repoUrl = null, baseBranch = null, sealedCredential = null, demo = false } = settings;
+  // Nothing is stored until the repository has answered. The worker's sweep removes any files that a crash leaves.
+  await connectRepository.ask(host, { id, repoUrl, baseBranch, sealedCredential, demo }).catch(async (error) => {
+    await removeFilesOf({ id, host });
+    throw error;
+  });
   const space = await db.space.create({
     data: {
       ...settings,
-      private: true,
-      host: await pickHost(),
+      id,
+      host,
       allowedHosts: defaultAllowedHosts,
       agents: { create: { name: firstAgentName } },
+      members: { create: { userId: person.id } },
     },
   });
-  const spaceId = space.id;
-  try {
-    await connectRepository.ask(space.host, { spaceId });
-  } catch (error) {
-    await db.space.delete({ where: { id: spaceId } });
-    await removeFilesOf(space);
-    throw error;
-  }
-  await db.space.update({
-    where: { id: spaceId },
-    data: { private: settings.private ?? false, members: { create: { userId: person.id } } },
-  });
-  await announce({ topic: "space", spaceId });
+  await announce({ topic: "space", spaceId: id });
   await forgetWaitingKey(person, space);
-  return { spaceId, conversationId: await createConversation(spaceId, person.id) };
+  return { spaceId: id, conversationId: await createConversation(id, person.id) };
 }
 
 export async function createSpace(person: Person, input: z.infer<typeof newSpace>) {

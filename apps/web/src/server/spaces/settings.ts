@@ -16,7 +16,7 @@ import { z } from "zod";
 import type { InSpace } from "../access.ts";
 import { label, longText } from "../text-input.ts";
 import { id } from "../trpc.ts";
-import { forgetWaitingKey, type Repository, repositoryFor, repositoryInput } from "./repository.ts";
+import { forgetWaitingKey, repositoryFor, repositoryInput } from "./repository.ts";
 
 export const spaceName = label("A space's name");
 export const setupCommand = longText("A set-up command", 10_000).transform((text) => text.trim() || null);
@@ -82,21 +82,11 @@ export async function describeSpace(space: Space) {
   };
 }
 
-/** The worker reads the stored settings, so they are written first and put back if the repository refuses them. */
 async function changeRepository({ person, space }: InSpace, input: z.infer<typeof repositoryInput>) {
-  const store = async ({ repoUrl, baseBranch, sealedCredential, deployPublicKey }: Repository) => {
-    await db.space.update({
-      where: { id: space.id },
-      data: { repoUrl, baseBranch, sealedCredential, deployPublicKey },
-    });
-    await announce({ topic: "space", spaceId: space.id });
-  };
   const repository = await repositoryFor(person, input, space);
-  await store(repository);
-  await connectRepository.ask(space.host, { spaceId: space.id }).catch(async (error) => {
-    await store(space);
-    throw error;
-  });
+  await connectRepository.ask(space.host, { ...repository, id: space.id, demo: space.demo });
+  await db.space.update({ where: { id: space.id }, data: repository });
+  await announce({ topic: "space", spaceId: space.id });
   await forgetWaitingKey(person, repository);
 }
 
