@@ -1,5 +1,6 @@
 import { checkUp, helpText } from "@wheelhouse/commands";
 import { createConversation } from "@wheelhouse/core/conversation/lifecycle";
+import { assertOpen } from "@wheelhouse/core/conversation/post";
 import { appendOrQueue, stopRun } from "@wheelhouse/core/conversation/runs";
 import { changeConversation, readConversation } from "@wheelhouse/core/conversation/store";
 import { findModel, listModels } from "@wheelhouse/core/models/catalogue";
@@ -22,6 +23,7 @@ async function showModels({ conversationId, space }: CommandContext): Promise<Ou
 async function switchModel({ conversationId, person }: CommandContext, name: string): Promise<Outcome> {
   const model = (await findModel(name)).name;
   const running = await changeConversation(conversationId, (draft) => {
+    assertOpen(draft);
     if (draft.state.model !== model) appendOrQueue(draft, { type: "model", by: named(person), model });
     draft.state.model = model;
     return draft.state.run !== null;

@@ -10,7 +10,7 @@ import {
   parseLine,
 } from "@wheelhouse/commands";
 import type { Attachment } from "@wheelhouse/core/conversation/entry";
-import { postMessage } from "@wheelhouse/core/conversation/post";
+import { postMessage, wasPosted } from "@wheelhouse/core/conversation/post";
 import { changeConversation, type Draft } from "@wheelhouse/core/conversation/store";
 import { limits } from "@wheelhouse/core/limits";
 import { expandMcpPrompt } from "@wheelhouse/core/mcp/prompts";
@@ -39,8 +39,12 @@ async function parse(submission: Submission) {
   for (const deadline = Date.now() + indexWaitMs; ; await sleep(50)) {
     const { catalog, indexed } = await catalogFor(submission);
     const line = parseLine(text, catalog);
-    if (indexed || line.type === "builtin" || Date.now() > deadline) return { line, catalog };
-    if (line.type === "error" && line.code !== "unknown-command") return { line, catalog };
+    const isMiswritten = line.type === "error" && line.code !== "unknown-command";
+    if (indexed || line.type === "builtin" || isMiswritten) return { line, catalog };
+    if (Date.now() < deadline) continue;
+    if (line.type !== "error") return { line, catalog };
+    const why = "The checkout is still being made, so the repository's commands are not known yet.";
+    throw new Refusal(`${why} Try again in a moment.`, "PRECONDITION_FAILED");
   }
 }
 
@@ -50,8 +54,9 @@ async function send(submission: Submission, { text, expansion, before }: Sending
   const { conversationId, space, person, key, attachments, dismissed } = submission;
   if (!text.trim() && attachments.length === 0) throw new Refusal("The message is empty.");
   const keywords = findKeywords(text).filter((keyword) => !dismissed.includes(keyword));
-  await changeConversation(conversationId, (draft) => {
-    before?.(draft);
+  await changeConversation(conversationId, async (draft) => {
+    // A line that comes again must not switch a mode back on that someone has left since.
+    if (before && !(await wasPosted(draft, key))) before(draft);
     return postMessage(draft, space, key, {
       author: named(person),
       text,
