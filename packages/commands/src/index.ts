@@ -13,6 +13,7 @@ export { findKeywords, findMentions } from "./line/signals.ts";
 export type * from "./line/types.ts";
 export { checkUp } from "./pages/check-up.ts";
 export { helpText } from "./pages/help.ts";
+export { code } from "./pages/markdown.ts";
 export { commandReference } from "./pages/reference.ts";
 export { splitArguments } from "./prompt/arguments.ts";
 export { expandLine } from "./prompt/expand-line.ts";

@@ -35,5 +35,3 @@ export function checkoutPaths(spaceId: string, conversationId: string) {
 }
 
 export const pathsOf = ({ spaceId, conversationId }: Checkout) => checkoutPaths(spaceId, conversationId);
-
-export const branchOf = (conversationId: string): string => `wheelhouse/${conversationId}`;

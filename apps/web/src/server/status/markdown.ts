@@ -1,10 +1,5 @@
+import { code } from "@wheelhouse/commands";
 import { oneLine } from "@wheelhouse/core/text";
-
-export function code(text: string): string {
-  const longest = Math.max(0, ...(text.match(/`+/g) ?? []).map((run) => run.length));
-  const [ticks, gap] = ["`".repeat(longest + 1), longest > 0 ? " " : ""];
-  return `${ticks}${gap}${text}${gap}${ticks}`;
-}
 
 /**
  * Someone's text, for the middle of a line. What markdown could take for markup or a link goes into code spans, which

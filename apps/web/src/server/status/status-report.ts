@@ -1,3 +1,4 @@
+import { code } from "@wheelhouse/commands";
 import { spent } from "@wheelhouse/core/budget/caps";
 import { formatMoney } from "@wheelhouse/core/budget/money";
 import type { ConversationState, Wait } from "@wheelhouse/core/conversation/state";
@@ -5,13 +6,14 @@ import { readConversation } from "@wheelhouse/core/conversation/store";
 import { type Goal, goalCap } from "@wheelhouse/core/goals/goal";
 import { liveHosts } from "@wheelhouse/core/queues/hosts";
 import { Refusal } from "@wheelhouse/core/refusal";
+import { branchOf } from "@wheelhouse/core/repository/branch";
 import { chosenModelName, currentAgent } from "@wheelhouse/core/spaces/agents";
 import type { Space } from "@wheelhouse/core/spaces/space";
 import { counted, formatCount } from "@wheelhouse/core/usage/totals";
 import { meterOf } from "@wheelhouse/core/window/meter";
 import { openWindow } from "@wheelhouse/core/window/open-window";
 import type { InConversation } from "../access.ts";
-import { code, literal } from "./markdown.ts";
+import { literal } from "./markdown.ts";
 
 function waitOf(wait: Wait): string {
   if (wait.type === "retry") return `waiting for try ${wait.attempt} of ${wait.attempts}`;
@@ -26,8 +28,8 @@ function runOf({ run, queued }: ConversationState): string {
   return `${code(`@${run.agent.name}`)} is ${doing}, at step ${Math.max(run.steps, 1)}${behind}`;
 }
 
-function branchOf(space: Space, conversationId: string, { checkout }: ConversationState): string {
-  const branch = `${code(`wheelhouse/${conversationId}`)}${space.baseBranch ? `, from ${code(space.baseBranch)}` : ""}`;
+function branchLine(space: Space, conversationId: string, { checkout }: ConversationState): string {
+  const branch = `${code(branchOf(conversationId))}${space.baseBranch ? `, from ${code(space.baseBranch)}` : ""}`;
   if (checkout.status === "failed") return `${branch}; the checkout failed: ${literal(checkout.reason, 300)}`;
   return checkout.status === "ready" ? branch : `${branch}; the checkout is being prepared`;
 }
@@ -77,7 +79,7 @@ export async function statusReport({ space, conversationId }: InConversation): P
     `- **Agent:** ${code(`@${agent.name}`)}`,
     `- **Model:** ${model ? code(model) : "none"}${untilThen}`,
     `- **Mode:** ${state.mode ?? "ordinary"}`,
-    `- **Branch:** ${branchOf(space, conversationId, state)}`,
+    `- **Branch:** ${branchLine(space, conversationId, state)}`,
     `- **Run:** ${runOf(state)}`,
     `- **Goals:**${nested(goals)}`,
     `- **Workers:**${nested(workers)}`,

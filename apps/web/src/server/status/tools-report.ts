@@ -1,3 +1,4 @@
+import { code } from "@wheelhouse/commands";
 import { readConversation } from "@wheelhouse/core/conversation/store";
 import { loadServers, type StoredServer } from "@wheelhouse/core/mcp/servers";
 import { allotTools, isMcpTool } from "@wheelhouse/core/mcp/tools";
@@ -6,7 +7,7 @@ import type { ToolDefinition } from "@wheelhouse/core/tools/definitions";
 import { loadSpaceTools, toolsFor } from "@wheelhouse/core/tools/toolset";
 import { counted } from "@wheelhouse/core/usage/totals";
 import type { InConversation } from "../access.ts";
-import { code, literal } from "./markdown.ts";
+import { literal } from "./markdown.ts";
 
 const firstSentence = (text: string) => text.split(/(?<=[.!?])\s+(?=\p{Lu})/u)[0] ?? "";
 
