@@ -5,7 +5,20 @@ import { join } from "node:path";
 import { execa } from "execa";
 import { expect, test } from "vitest";
 import { bash, gate, startRig } from "../support/rig.ts";
-import { after, call, cast, done, spawn, textAt, together, wait, waitForAll, withCrew, write } from "./support.ts";
+import {
+  after,
+  call,
+  cast,
+  done,
+  spawn,
+  textAt,
+  together,
+  wait,
+  waitForAll,
+  withCrew,
+  workerOf,
+  write,
+} from "./support.ts";
 
 const { mock, stack, owner, newSpace } = await startRig();
 const open = async () => withCrew(stack, await newSpace());
@@ -144,4 +157,18 @@ test("crashes amid spawns, messages, reports and merges lose no worker and doubl
       "Once",
     ]);
   }
+});
+
+test.each(["/vibe", "/stop"])("P25: %s amid a conductor's spawns leaves no worker behind", async (line) => {
+  const c = await open();
+  const spawns = together(...[..."12345678"].map((name) => spawn(name)));
+  const never = gate();
+  mock.respond((request) =>
+    workerOf(request) ? { ...done, hold: never.hold } : cast({ conductor: [spawns, done] })(request),
+  );
+  await c.submit("/vibe Go");
+  await expect.poll(() => c.worker("1"), { interval: 1 }).toBeDefined();
+  await c.submit(line);
+  await c.idle();
+  expect(Object.values(await c.statuses())).not.toContain("working");
 });

@@ -1,5 +1,6 @@
 import type { Entry, ToolOutput, ToolResult } from "@wheelhouse/core/conversation/entry";
 import { loadPath } from "@wheelhouse/core/conversation/path-cache";
+import type { ConversationState } from "@wheelhouse/core/conversation/state";
 import type { ToolCall } from "@wheelhouse/core/models/types";
 import { notify } from "@wheelhouse/core/people/notify";
 import { loadPeople } from "@wheelhouse/core/people/person";
@@ -25,13 +26,17 @@ const resultOf = ({ id, tool }: ToolCall, output: ToolOutput): ToolResult => ({
   ...output,
 });
 
-// As of the last commit, so that a change of mode holds from the next call on.
-const allowedTools = ({ agent, lease, spaceTools }: Turn) => toolsFor(agent, lease.conversation.state, spaceTools);
-const definitionOf = (turn: Turn, call: ToolCall) => allowedTools(turn).find(({ name }) => name === call.tool);
+// By default as of the last commit, so that a change of mode holds from the next call on.
+const allowedTools = (turn: Turn, state = turn.lease.conversation.state) =>
+  toolsFor(turn.agent, state, turn.spaceTools);
+const definitionOf = (turn: Turn, call: ToolCall, state?: ConversationState) =>
+  allowedTools(turn, state).find(({ name }) => name === call.tool);
 
-function refuse(turn: Turn, call: ToolCall): ToolOutput {
-  const { mode } = turn.lease.conversation.state;
-  const names = allowedTools(turn).map(({ name }) => name);
+const notRun = failure("Not run: the turn was stopped.");
+
+function refuse(turn: Turn, call: ToolCall, state = turn.lease.conversation.state): ToolOutput {
+  const { mode } = state;
+  const names = allowedTools(turn, state).map(({ name }) => name);
   return failure(
     `Refused: you have no tool named ${call.tool}${mode ? ` in ${mode} mode` : ""}. Yours are: ${names.join(", ") || "none"}.`,
   );
@@ -39,7 +44,7 @@ function refuse(turn: Turn, call: ToolCall): ToolOutput {
 
 /** Gives the call's result, unless it is stored already. */
 async function execute(turn: Turn, call: ToolCall): Promise<Unstored> {
-  if (turn.signal.aborted) return [resultOf(call, failure("Not run: the turn was stopped."))];
+  if (turn.signal.aborted) return [resultOf(call, notRun)];
   const definition = definitionOf(turn, call);
   const stream = openStream(turn.lease.conversation, call.id);
   const context = {
@@ -54,6 +59,9 @@ async function execute(turn: Turn, call: ToolCall): Promise<Unstored> {
   if (draftTool) {
     return changeRun(turn.lease, async (draft, run) => {
       run.wait = undefined;
+      // A stop or a change of mode may have come since the last commit, and would miss a worker that starts after it.
+      if (run.stoppedBy) return [resultOf(call, notRun)];
+      if (!definitionOf(turn, call, draft.state)) return [resultOf(call, refuse(turn, call, draft.state))];
       const output = await runTool(draftTool, call, { ...context, draft, run });
       if (run.wait) return undefined;
       draft.append(resultOf(call, output));
