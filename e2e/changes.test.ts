@@ -41,6 +41,20 @@ test("hooks and config that an agent writes into .git run during nothing that th
   expect([outside, join(talk.checkout, "ran-here")].map(existsSync)).toEqual([false, true]);
 });
 
+test("a viewer's patch hides the space's variables, in binary files too, and a member's is exact", async () => {
+  const talk = await newSpace();
+  await owner.api.space.update.mutate({ spaceId: talk.spaceId, variables: [{ name: "KEY", value: "secret-51f0" }] });
+  mock.respond(inTurn(bash(String.raw`echo $KEY >text; printf '\0%s' $KEY >binary`), { text: "Done." }));
+  await talk.say("Write");
+  async function patchFor(role) {
+    const { api, cookie } = await addPerson(stack, role);
+    const { url } = await api.checkout.patch.mutate({ conversationId: talk.conversationId, exact: true });
+    return (await fetch(stack.url + url, { headers: { cookie } })).text();
+  }
+  expect(await patchFor("viewer")).toMatch(/Binary files \S+ and b\/binary differ.*\n\+\[redacted\]\n$/s);
+  expect(await patchFor("member")).toMatch(/GIT binary patch.*\n\+secret-51f0\n$/s);
+});
+
 test("nothing is written during a run, in plan mode or once archived, and a viewer still reads and downloads", async () => {
   const talk = await newSpace({ "a.txt": "one\n" });
   const { conversationId } = talk;

@@ -24,6 +24,7 @@ import type { Lease } from "../leases/lease.ts";
 import { redact } from "../tools/redact.ts";
 import { push } from "./push.ts";
 import { readChanges, readDiff, readPatch } from "./read-changes.ts";
+import { redactDiff } from "./redact-diff.ts";
 import { commitAll, mergeBase, revertToBase } from "./write-changes.ts";
 
 const secretsOf = (space: Space) => Object.values(variablesOf(space));
@@ -66,7 +67,7 @@ export const changesHandlers: HostHandler[] = [
   listChanges.handler(async (request) => readChanges(request, secretsOf(await loadSpace(request.spaceId)))),
   fileDiff.handler(async (request) => readDiff(request, secretsOf(await loadSpace(request.spaceId)))),
   makePatch.handler(async (request) => {
-    const patch = await readPatch(request);
+    const patch = await readPatch(request, request.exact ? [] : secretsOf(await loadSpace(request.spaceId)));
     return { hash: await saveBlob(request.spaceId, patch), bytes: patch.length };
   }),
   revertFile.handler((request) =>
@@ -85,7 +86,7 @@ export const changesHandlers: HostHandler[] = [
   updateFromBase.handler((request) =>
     write(request, async (space, { signal }) => {
       const result = await mergeBase(request, space, signal);
-      if (result.status === "conflict") result.detail = redact(result.detail, secretsOf(space));
+      if (result.status === "conflict") result.detail = redactDiff(result.detail, secretsOf(space));
       const text = "The base's newest commits are merged in. Uncommitted work is kept.";
       return result.status === "updated" ? { result, did: "updated from the base", text } : { result };
     }),

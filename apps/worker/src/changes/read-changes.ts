@@ -13,6 +13,7 @@ import { recordedBase } from "../checkout/recorded-base.ts";
 import type { Output } from "../checkout/scripts/output.ts";
 import { statusOf } from "../checkout/snapshots.ts";
 import { redact } from "../tools/redact.ts";
+import { redactDiff } from "./redact-diff.ts";
 
 /** Holds the commit that was last pushed and, on a second line, the address of its pull-request form. */
 export const pushedFile = (checkout: Checkout): string => join(pathsOf(checkout).state, "pushed");
@@ -92,13 +93,14 @@ export async function readDiff(request: DiffRequest, secrets: string[]) {
     ? await runInCheckout(request, diff, { values: { ...file, from: trees.from, tree: trees.to } })
     : await compare(request, diff, file);
   const { text, cut } = output.lines(changeLimits.diffBytes);
-  // Git repeats a line, cut short, after each @@, and part of a secret would not be recognised.
-  const shown = secrets.length > 0 ? text.replace(/(^|\n)(@@ [^@\n]* @@)[^\n]*/g, "$1$2") : text;
-  return { diff: redact(shown, secrets), cut };
+  return { diff: redactDiff(text, secrets), cut };
 }
 
-export async function readPatch(reader: Reader): Promise<Buffer> {
-  const patch = (await compare(reader, `print_patch "$from" "$tree"`)).rest();
+/** With secrets to hide, binary files are only named: git compresses their contents, where none would be found. */
+export async function readPatch(reader: Reader, secrets: string[]): Promise<Buffer> {
+  const hides = secrets.length > 0;
+  const script = `git diff-tree -r -p -M --full-index ${hides ? "" : "--binary"} "$from" "$tree"`;
+  const patch = (await compare(reader, script)).rest();
   if (patch.length === 0) throw new Refusal("Nothing has changed, so there is no patch.");
-  return patch;
+  return hides ? Buffer.from(redactDiff(patch.toString(), secrets)) : patch;
 }

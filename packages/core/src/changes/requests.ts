@@ -47,8 +47,12 @@ export const fileDiff = defineHostRequest<DiffRequest, { diff: string; cut: bool
   localSeconds,
 );
 
-/** Stores all changes as a blob of the space, for `git apply`. It is not redacted, since it would no longer apply. */
-export const makePatch = defineHostRequest<Reader, { hash: string; bytes: number }>("make-patch", reader, localSeconds);
+/** Stores all changes as a blob of the space, for `git apply`. Unless `exact`, it is redacted like a diff. */
+export const makePatch = defineHostRequest<Reader & { exact?: boolean }, { hash: string; bytes: number }>(
+  "make-patch",
+  reader.extend({ exact: z.boolean().optional() }),
+  localSeconds,
+);
 
 /** Puts one file back as the base has it. */
 export const revertFile = defineHostRequest<Writer & FileChoice, void>(

@@ -1,3 +1,4 @@
+import { hasRole } from "@wheelhouse/commands";
 import { commentMessage, lineComment } from "@wheelhouse/core/changes/comment";
 import {
   changedFile,
@@ -38,9 +39,10 @@ export const checkoutRouter = router({
     .input(listedFile)
     .query(({ ctx, input }) => fileDiff.ask(ctx.space.host, { ...input, ...checkoutOf(ctx) })),
 
-  /** Gives the address to download it from. */
+  /** Gives the address to download it from. Only those who can run commands, and so read the variables, get it exact. */
   patch: comparing.mutation(async ({ ctx, input }) => {
-    const { hash } = await makePatch.ask(ctx.space.host, { ...input, ...checkoutOf(ctx) });
+    const exact = hasRole(ctx.person.role, "member");
+    const { hash } = await makePatch.ask(ctx.space.host, { ...input, ...checkoutOf(ctx), exact });
     return { url: `/api/spaces/${ctx.space.id}/blobs/${hash}?name=wheelhouse-${ctx.conversationId}.patch` };
   }),
 
