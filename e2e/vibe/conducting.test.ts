@@ -100,6 +100,7 @@ test("P26: colliding workers overwrite nothing, and the conflict goes back, reda
   expect(await c.statuses()).toEqual({ a: "merged", b: "conflict" });
   await owner.api.worker.send.mutate({ ...(await c.ids("b")), text: "Remove the markers" });
   await expect.poll(c.statuses).toEqual({ a: "merged", b: "merged" });
+  await expect.poll(() => JSON.stringify(requestsOf(undefined).at(-1).messages)).toContain("b was left to resolve");
   const files = ["shared.txt", "new.txt", "markers.txt", "mine.txt"].map((name) => textAt(c.checkout, name));
   expect(files).toEqual(["a\nb\n", "new\n", "1\n", "uncommitted\n"]);
   expect(mock.requests.map(({ raw }) => raw).join()).not.toContain("secret-51f0");

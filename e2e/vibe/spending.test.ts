@@ -84,3 +84,14 @@ test("P31: /usage and the budget add up a cached turn, two workers, a /compact a
   const costs = await owner.api.worker.costs.query({ conversationId: c.conversationId });
   expect([costs[(await c.worker("a")).id], costs[(await c.worker("b")).id]]).toEqual([150_110, 21_000]);
 });
+
+test("a conductor that keeps starting workers is called back ten times, and then waits for a person", async () => {
+  const c = withCrew(stack, await newSpace());
+  mock.respond(
+    cast({ conductor: [({ messages }) => (messages.at(-1).role === "tool" ? done : spawn("a"))], a: [done] }),
+  );
+  await c.submit("/vibe Go");
+  const lastNote = async () => (await c.all("note")).at(-1)?.title;
+  await expect.poll(lastNote, { timeout: 25_000 }).toBe("The conductor waits for you");
+  expect(await c.all("end")).toHaveLength(11);
+});

@@ -9,8 +9,8 @@ import { commitFiles, git } from "@wheelhouse/testing/repository";
 import { afterEach, expect, test, vi } from "vitest";
 import { reclaimCheckout } from "../checkout/reclaim.ts";
 import { restoreSnapshot, takeSnapshot } from "../checkout/snapshots.ts";
-import { oddNames, startCheckout } from "../checkout/test-checkout.ts";
-import { mergeWorker, syncWorker } from "../checkout/worker-clone.ts";
+import { mergeWorker, oddNames, startCheckout } from "../checkout/test-checkout.ts";
+import { syncWorker } from "../checkout/worker-clone.ts";
 import { sandboxWorks } from "../sandbox/isolate.ts";
 
 afterEach(() => vi.unstubAllEnvs());

@@ -2,8 +2,8 @@ import { expect, test } from "vitest";
 import { runErrand } from "../leases/errand.ts";
 import { reclaimCheckout, reviveCheckout } from "./reclaim.ts";
 import { takeSnapshot } from "./snapshots.ts";
-import { startCheckout } from "./test-checkout.ts";
-import { mergeWorker, syncWorker, workerPatch } from "./worker-clone.ts";
+import { mergeWorker, startCheckout } from "./test-checkout.ts";
+import { syncWorker } from "./worker-clone.ts";
 
 const reclaim = ({ checkout }) => reclaimCheckout(checkout, async () => true);
 
@@ -28,7 +28,9 @@ test("a reclaimed worker's unmerged work is still there to save, bring up to dat
   talk.write({ other: "" });
   const reclaimBoth = () => Promise.all([talk, worker].map(reclaim));
   await reclaimBoth();
-  expect(String(await workerPatch(talk.checkout, "w", worker.since))).toContain("+work");
+  expect((await talk.ask("file-diff", { ...worker.checkout, since: worker.since, path: "own" })).diff).toContain(
+    "+work",
+  );
   await reclaimBoth();
   const { since } = await syncWorker(talk.checkout, "w", worker.since);
   await reclaimBoth();

@@ -6,7 +6,8 @@ import { git, makeRepository } from "@wheelhouse/testing/repository";
 import { createCheckout } from "./create-checkout.ts";
 import { checkoutHandlers } from "./handlers.ts";
 import { type Checkout, pathsOf } from "./paths.ts";
-import { cloneForWorker } from "./worker-clone.ts";
+import { type Snapshot, takeSnapshot } from "./snapshots.ts";
+import { cloneForWorker, mergeWorkers } from "./worker-clone.ts";
 
 type Files = Record<string, string | Uint8Array>;
 
@@ -57,4 +58,10 @@ export async function startCheckout(
       return { ...handsOn({ spaceId: space.id, conversationId: workerId }), since };
     },
   };
+}
+
+/** Merges one worker's present files. */
+export async function mergeWorker(parent: Checkout, id: string, since: Snapshot) {
+  const upTo = await takeSnapshot({ ...parent, conversationId: id });
+  return (await mergeWorkers(parent, [{ id, since, upTo }]))[0];
 }

@@ -4,8 +4,8 @@ import { expect, test } from "vitest";
 import { pathsOf } from "./paths.ts";
 import { removeCheckout } from "./remove-files.ts";
 import { fileAt, takeSnapshot } from "./snapshots.ts";
-import { startCheckout } from "./test-checkout.ts";
-import { mergeWorker, syncWorker, workerPatch } from "./worker-clone.ts";
+import { mergeWorker, startCheckout } from "./test-checkout.ts";
+import { mergeWorkers, syncWorker } from "./worker-clone.ts";
 
 const lines = (first = "1", last = "9") => `${first}\n2\n3\n4\n5\n6\n7\n8\n${last}\n`;
 const binary = Buffer.from([0, 255, 1, 254]);
@@ -95,11 +95,27 @@ test("a merge that was cut off while writing is completed by the next", async ()
   expect(["a", "b", "c"].map(parent.read)).toEqual(["new a", "new b", "new c"]);
 });
 
-test("a worker's unmerged work applies as a patch", async () => {
-  const parent = await startCheckout({ a: "one" });
+test("conflict markers are found in a file that git is told not to diff", async () => {
+  const parent = await startCheckout({ ".gitattributes": "lock -diff\n", lock: "old\n" });
   const worker = await parent.startWorker("w");
-  worker.write({ a: Buffer.from("caf\xe9\n", "latin1"), image: binary });
-  parent.write({ ".git/work.patch": await workerPatch(parent.checkout, "w", worker.since) });
-  await parent.git("apply", ".git/work.patch");
-  expect((await takeSnapshot(parent.checkout)).tree).toBe((await takeSnapshot(worker.checkout)).tree);
+  parent.write({ lock: "ours\n" });
+  worker.write({ lock: "theirs\n" });
+  const { since } = await syncWorker(parent.checkout, "w", worker.since);
+  expect(await mergeWorker(parent.checkout, "w", since)).toMatchObject({ status: "conflict", files: ["lock"] });
+  expect(parent.read("lock")).toBe("ours\n");
+});
+
+test("workers that finish together are merged in order, as far as the first conflict", async () => {
+  const parent = await startCheckout({ a: lines() });
+  const changes = [{ a: lines("one") }, { a: lines("1", "two") }, { a: lines("three"), b: "" }, { c: "" }];
+  const works = await Promise.all(
+    changes.map(async (files, at) => {
+      const { write, since, checkout } = await parent.startWorker(`w${at}`);
+      write(files);
+      return { id: `w${at}`, since, upTo: await takeSnapshot(checkout) };
+    }),
+  );
+  const merges = await mergeWorkers(parent.checkout, works);
+  expect(merges.map(({ status }) => status)).toEqual(["merged", "merged", "conflict"]);
+  expect(["a", "b", "c"].map(parent.read)).toEqual([lines("one", "two"), null, null]);
 });

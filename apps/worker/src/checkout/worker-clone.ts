@@ -11,9 +11,30 @@ import { type Conflict, readConflict } from "./scripts/merging.ts";
 import { runScript } from "./scripts/run-script.ts";
 import { readSnapshot, type Snapshot, takeSnapshot } from "./snapshots.ts";
 
-type Merge = { status: "merged"; files: string[]; upTo: Snapshot } | Conflict;
+export type Merge = { status: "merged"; files: string[] } | Conflict;
 
 const workerOf = ({ spaceId }: Checkout, workerId: string): Checkout => ({ spaceId, conversationId: workerId });
+
+// A worker's copy holds work that others have not committed. If git took that out of the copy, a merge would read it as
+// the worker's deletion. So the copy is put on a commit of those files, which git clean, reset and stash leave alone.
+// A failure is let pass, since a worker whose .git is broken needs its tools to mend it.
+const commitHandedWork = (files: string, parent: string) => `
+set +e
+(
+  set -e
+  require_plain_git
+  handed=${parent}
+  if [ "$(git rev-parse "$handed^{tree}")" != "${files}" ]; then
+    handed=$(plain_commit "${files}" -p "$handed" -m "The conversation's work so far")
+  fi
+  if [ "$handed" != "$head" ]; then
+    move_head "$handed"
+    reset_index "$handed"
+  fi
+  echo "$handed" >"$state/handed"
+)
+set -e
+`;
 
 // The snapshot is of the copy, so the two agree even if the parent changes meanwhile.
 const copy = `
@@ -21,6 +42,7 @@ cp -a ${process.platform === "darwin" ? "-c" : "--reflink=auto"} "$source/." .
 if [ ! -L .git ]; then rm -f .git/index.lock; fi
 scan
 say_snapshot
+${commitHandedWork("$tree", "$head")}
 `;
 
 /** Gives the worker a private copy of all the parent's files, and returns its starting point, also when repeated. */
@@ -55,33 +77,55 @@ async function progressOf(parent: Checkout, workerId: string, since: Snapshot) {
   };
 }
 
+// Without --text, git would not look into a file that .gitattributes marks as -diff, as lock files often are.
 const merge = `
-git diff-tree -r -z --name-only -G'^(<{7,} the-worker|>{7,} the-conversation)' "$from" "$to" >"$tmp/conflicts"
-if [ -s "$tmp/conflicts" ]; then
-  report_conflicts <<<"These files of the worker still hold conflict markers. It must resolve them first."
-fi
 mend
 scan
-merge_trees "$from" the-conversation the-worker "$to"
-stop_at_conflicts
-stop_at_ignored_files "$merged"
-write_files "$merged"
-say clean
-git diff-tree -r -z --name-only "$since" "$to"
-say ""
+result=$tree
+for work in $works; do
+  IFS=: read -r from to since <<<"$work"
+  (
+    git diff-tree -r -z --text --name-only -G'^(<{7,} the-worker|>{7,} the-conversation)' "$from" "$to" >"$tmp/conflicts"
+    if [ -s "$tmp/conflicts" ]; then
+      report_conflicts <<<"These files of the worker still hold conflict markers. It must resolve them first."
+    fi
+    tree=$result merge_trees "$from" the-conversation the-worker "$to"
+    stop_at_conflicts
+    stop_at_ignored_files "$merged"
+    echo "$merged" >"$tmp/result"
+  ) >"$tmp/conflict"
+  if [ -s "$tmp/conflict" ]; then break; fi
+  read -r result <"$tmp/result"
+  say clean
+  git diff-tree -r -z --name-only "$since" "$to"
+  say ""
+done
+write_files "$result"
+cat "$tmp/conflict"
 `;
 
-/** Merges what the worker has changed into the parent's files, or else changes nothing. `upTo` is the next `since`. */
-export async function mergeWorker(parent: Checkout, workerId: string, since: Snapshot): Promise<Merge> {
-  const upTo = await takeSnapshot(workerOf(parent, workerId));
-  const { from, reach } = await progressOf(parent, workerId, since);
-  if (upTo.tree === from && from === since.tree) return { status: "merged", files: [], upTo };
-  const values = { from, to: upTo.tree, since: objectId.parse(since.tree) };
+/** What a worker has changed between two snapshots of its copy. Once merged, `upTo` is its next `since`. */
+export type Work = { id: string; since: Snapshot; upTo: Snapshot };
+
+/**
+ * Merges each worker's changes into the parent's files, whole or not at all, with one scan and one write for all.
+ * The results end with the first conflict; the workers after it have not been tried.
+ */
+export async function mergeWorkers(parent: Checkout, works: Work[]): Promise<Merge[]> {
+  const steps = await Promise.all(
+    works.map(async (work) => ({ ...work, ...(await progressOf(parent, work.id, work.since)) })),
+  );
+  const trees = steps.map(({ from, upTo, since }) => [from, upTo.tree, since.tree].map((id) => objectId.parse(id)));
+  const values = { works: trees.map((ids) => ids.join(":")).join(" ") };
   const output = await runInCheckout(parent, merge, { writes: true, values });
-  const conflict = readConflict(output);
-  if (conflict) return conflict;
-  await reach(upTo.tree);
-  return { status: "merged", files: output.list(), upTo };
+  const merges: Merge[] = [];
+  for (const { upTo, reach } of steps) {
+    const conflict = readConflict(output);
+    if (conflict) return [...merges, conflict];
+    await reach(upTo.tree);
+    merges.push({ status: "merged", files: output.list() });
+  }
+  return merges;
 }
 
 const sync = `
@@ -91,6 +135,7 @@ merge_trees "$from" the-worker the-conversation "$to"
 write_files "$merged"
 cat "$tmp/conflicts"
 say ""
+${commitHandedWork("$to", "$to_head")}
 `;
 
 /**
@@ -105,14 +150,8 @@ export async function syncWorker(
   const worker = workerOf(parent, workerId);
   await mkdir(pathsOf(worker).home, { recursive: true });
   const [present, { from, reach }] = await Promise.all([takeSnapshot(parent), progressOf(parent, workerId, since)]);
-  const output = await runInCheckout(worker, sync, { writes: true, values: { from, to: present.tree } });
+  const values = { from, to: present.tree, to_head: present.head };
+  const output = await runInCheckout(worker, sync, { writes: true, values });
   await reach(present.tree);
   return { since: present, conflicts: output.list() };
-}
-
-/** The worker's unmerged work, for `git apply`. Empty if it has none. */
-export async function workerPatch(parent: Checkout, workerId: string, since: Snapshot): Promise<Buffer> {
-  const worker = workerOf(parent, workerId);
-  const { from } = await progressOf(parent, workerId, since);
-  return (await runInCheckout(worker, `scan; print_patch "$from" "$tree"`, { values: { from } })).rest();
 }

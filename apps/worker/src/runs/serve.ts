@@ -9,7 +9,7 @@ import { loadSpaceTools } from "@wheelhouse/core/tools/toolset";
 import { tellOfApproval } from "../goals/approval.ts";
 import { superviseGoal } from "../goals/supervise.ts";
 import type { Lease } from "../leases/lease.ts";
-import { mergeFinishedWorker } from "../vibe/merge.ts";
+import { mergeFinishedWorkers } from "../vibe/merge.ts";
 import { briefConductor, reportToConductor } from "../vibe/reports.ts";
 import { runAgentLoop } from "./agent-loop.ts";
 import { makeMove } from "./finish-step.ts";
@@ -58,7 +58,7 @@ const duties: Record<Duty["task"], (lease: Lease, space: Space) => Promise<void>
   prepare: prepareCheckout,
   run: serveRun,
   supervise: superviseGoal,
-  merge: mergeFinishedWorker,
+  merge: mergeFinishedWorkers,
   report: reportToConductor,
   "brief-conductor": briefConductor,
 };

@@ -1,6 +1,12 @@
+import type { Snapshot } from "@wheelhouse/core/changes/types";
 import { changeConversation } from "@wheelhouse/core/conversation/store";
-import { type Worker, workerIn } from "@wheelhouse/core/vibe/worker";
+import { addToReport, workerIn } from "@wheelhouse/core/vibe/worker";
 
-/** Notes what a worker has learnt of its own files in its conductor's record of it. */
-export const recordInConductor = (parentId: string, id: string, facts: Pick<Worker, "since" | "size">) =>
-  changeConversation(parentId, ({ state }) => void Object.assign(workerIn(state, id) ?? {}, facts));
+/** Notes where a worker's changes count from in its conductor's record of it, with any news for its next report. */
+export const recordSince = (parentId: string, id: string, since: Snapshot, news?: string) =>
+  changeConversation(parentId, ({ state }) => {
+    const worker = workerIn(state, id);
+    if (!worker) return;
+    worker.since = since;
+    if (news) addToReport(worker, news);
+  });

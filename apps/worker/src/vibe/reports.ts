@@ -1,31 +1,29 @@
-import type { Entry } from "@wheelhouse/core/conversation/entry";
+import type { Entry, RunEnd } from "@wheelhouse/core/conversation/entry";
 import { lastWords } from "@wheelhouse/core/conversation/last-words";
-import { loadPath } from "@wheelhouse/core/conversation/path-cache";
+import { draftPath, loadPath } from "@wheelhouse/core/conversation/path-cache";
 import { appendOrQueue, startRun } from "@wheelhouse/core/conversation/runs";
-import { changeConversation, type Draft } from "@wheelhouse/core/conversation/store";
+import { changeConversation, type Draft, readConversation } from "@wheelhouse/core/conversation/store";
 import { activeGoal } from "@wheelhouse/core/goals/goal";
 import { logFailure } from "@wheelhouse/core/log";
+import { messageOf } from "@wheelhouse/core/refusal";
 import { currentAgent } from "@wheelhouse/core/spaces/agents";
 import type { Space } from "@wheelhouse/core/spaces/space";
 import { lockWorker } from "@wheelhouse/core/vibe/message";
-import {
-  addToReport,
-  crewOf,
-  diffStart,
-  hasBusyWorkers,
-  isBusy,
-  sizeOf,
-  type Worker,
-  workerIn,
-} from "@wheelhouse/core/vibe/worker";
-import { readChanges } from "../changes/read-changes.ts";
+import { addToReport, crewOf, hasBusyWorkers, isBusy, type Worker, workerIn } from "@wheelhouse/core/vibe/worker";
 import type { Lease } from "../leases/lease.ts";
 import { checkoutOf } from "../runs/files-before.ts";
 import { tellGoal } from "./goal.ts";
-import { followSwitch } from "./handed-work.ts";
-import { recordInConductor } from "./record.ts";
+import { readOutcome } from "./outcome.ts";
+import { recordSince } from "./record.ts";
 
 const reportLength = 4000;
+const listedFiles = 50;
+
+/** Each call starts a run with a fresh ceiling on steps, so without this a conductor could repeat itself for ever. */
+const callsBackAtMost = 10;
+
+export const listFiles = (files: string[]): string =>
+  files.slice(0, listedFiles).join(", ") + (files.length > listedFiles ? ", …" : "");
 
 /** Reports wait in the conversation's state, which every watcher is sent. */
 export const clipReport = (text: string): string =>
@@ -36,9 +34,10 @@ function lastRun(path: readonly Entry[]): Entry[] {
   return path.slice(before + 1, last + 1);
 }
 
-async function recordEnd(conductor: Draft, worker: Worker, run: Entry[]): Promise<void> {
-  const end = run.at(-1)?.body;
-  if (end?.type !== "end") throw new Error("A worker reports a run that has not ended.");
+async function recordEnd(conductor: Draft, worker: Worker, run: Entry[], fault?: string): Promise<void> {
+  const last = run.at(-1)?.body;
+  if (last?.type !== "end") throw new Error("A worker reports a run that has not ended.");
+  const end: RunEnd = fault && last.outcome === "done" ? { ...last, outcome: "failed", reason: fault } : last;
   worker.status = end.outcome === "done" ? "finished" : end.outcome;
   if (end.outcome === "stopped") worker.quiet = true;
   const words = end.outcome === "done" ? lastWords(run) : `${end.reason} Its work is not merged.`;
@@ -46,12 +45,14 @@ async function recordEnd(conductor: Draft, worker: Worker, run: Entry[]): Promis
   await tellGoal(conductor, worker, end);
 }
 
-/** Stored, so that the panel reads no checkout for a worker that has ended. */
-async function recordSize(lease: Lease, parentId: string, worker: Worker): Promise<void> {
-  const since = diffStart(worker);
-  if (!since) return;
-  const size = sizeOf(await readChanges({ ...checkoutOf(lease), since }, []));
-  await recordInConductor(parentId, worker.id, { size });
+/** Stored, so that neither the merge nor the panel reads the copy of a worker that has ended. */
+async function readFiles(lease: Lease, parentId: string): Promise<Pick<Worker, "upTo" | "size"> & { fault?: string }> {
+  const { id } = lease.conversation;
+  const worker = workerIn((await readConversation(parentId)).state, id);
+  if (!worker?.since || worker.status === "merged") return {};
+  return readOutcome(checkoutOf(lease), worker.since, (fork) => recordSince(parentId, id, fork)).catch((error) => ({
+    fault: messageOf(error),
+  }));
 }
 
 async function startPending(draft: Draft, space: Space): Promise<void> {
@@ -76,17 +77,16 @@ export async function reportToConductor(lease: Lease, space: Space): Promise<voi
   const { id, state } = lease.conversation;
   if (!state.assignment) return;
   const { parentId } = state.assignment;
-  await followSwitch(checkoutOf(lease), (since) => recordInConductor(parentId, id, { since })).catch(
-    logFailure("Could not read a worker's branch"),
-  );
+  const { fault, upTo, size } = await readFiles(lease, parentId);
   const run = lastRun(await loadPath(lease.conversation));
-  const ended = await changeConversation(parentId, async (conductor) => {
-    if ((await lockWorker(conductor, id)).assignment?.pending) return;
+  await changeConversation(parentId, async (conductor) => {
     const worker = workerIn(conductor.state, id);
-    if (worker?.status === "working") await recordEnd(conductor, worker, run);
-    return worker;
+    if (!worker || (await lockWorker(conductor, id)).assignment?.pending) return;
+    if (size) worker.size = size;
+    if (worker.status !== "working") return;
+    worker.upTo = upTo;
+    await recordEnd(conductor, worker, run, fault);
   });
-  if (ended) await recordSize(lease, parentId, ended).catch(logFailure("Could not measure a worker's changes"));
   await lease.change((draft) => startPending(draft, space));
 }
 
@@ -98,6 +98,11 @@ export function takeReports(crew: Worker[]): string {
   const text = ready.map(({ report }) => report).join("\n\n");
   for (const worker of ready) worker.report = undefined;
   return text;
+}
+
+function runsSinceMessage(path: readonly Entry[]): number {
+  const since = path.slice(path.findLastIndex(({ body }) => body.type === "message") + 1);
+  return since.filter(({ body }) => body.type === "end").length;
 }
 
 /** A conductor that ended its turn without waiting is told in a note, and called back once the last worker is done. */
@@ -112,6 +117,10 @@ export function briefConductor(lease: Lease, space: Space): Promise<void> {
     const text = takeReports(crew);
     if (text) appendOrQueue(draft, { type: "note", title: "From the workers", text });
     if (!caller || draft.archived || state.mode !== "vibe" || hasBusyWorkers(state) || activeGoal(state)) return;
+    if (runsSinceMessage(await draftPath(draft)) > callsBackAtMost) {
+      const text = `It was called back ${callsBackAtMost} times since the last message. If it is on the right track, tell it to go on.`;
+      return void draft.append({ type: "note", title: "The conductor waits for you", text });
+    }
     const { id, name } = currentAgent(space, state);
     await startRun(draft, { author: { id: caller.userId, name } }, { id, name }).catch(
       logFailure("Could not call a conductor back"),

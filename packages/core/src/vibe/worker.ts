@@ -28,6 +28,8 @@ export type Worker = {
   since?: Snapshot;
   /** What `since` was before its last merge. */
   before?: Snapshot;
+  /** Its files at the end of its last run, until their merge has been tried. */
+  upTo?: Snapshot;
   /** As of the end of its last run. */
   size?: DiffSize;
   /** Set while its files are being merged. It holds the messages that must wait for that. */

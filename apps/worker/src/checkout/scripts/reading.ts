@@ -119,6 +119,4 @@ say_snapshot() {
 
 # Sets $fork to what changes are measured against. It is older than the base once an update has been undone.
 find_fork() { fork=$(git merge-base "$base" "$head") || fork=$base; }
-
-print_patch() { git diff-tree -r -p -M --binary --full-index "$1" "$2"; }
 `;
