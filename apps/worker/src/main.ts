@@ -4,6 +4,7 @@ import { answerHostRequests } from "@wheelhouse/core/queues/host-requests";
 import { checkoutHandlers } from "./checkout/handlers.ts";
 import { startSweeping } from "./checkout/sweep.ts";
 import { extensionHandlers } from "./extensions/handlers.ts";
+import { goalHandlers } from "./goals/handlers.ts";
 import { historyHandlers } from "./history/handlers.ts";
 import { openJournals, settleJournal } from "./history/journal.ts";
 import { abandonAll } from "./leases/busy.ts";
@@ -24,6 +25,7 @@ const requests = answerHostRequests(host, [
   ...checkoutHandlers,
   ...extensionHandlers,
   ...mcpHandlers,
+  ...goalHandlers,
   ...historyHandlers,
   ...workerHandlers,
 ]);

@@ -2,7 +2,9 @@ import type { BuiltinArgs } from "@wheelhouse/commands";
 import { capsFor } from "@wheelhouse/core/budget/caps-for";
 import { paidCall } from "@wheelhouse/core/budget/paid-call";
 import { loadRepositoryIndex } from "@wheelhouse/core/catalog/repository-index";
+import type { ConversationState } from "@wheelhouse/core/conversation/state";
 import { readConversation } from "@wheelhouse/core/conversation/store";
+import { readManifests } from "@wheelhouse/core/goals/requests";
 import { proposeGoal } from "@wheelhouse/core/goals/start";
 import { Refusal } from "@wheelhouse/core/refusal";
 import { findFiles } from "@wheelhouse/core/repository/requests";
@@ -42,18 +44,23 @@ const verdictTool = defineTool({
 const contextFileLength = 6000;
 const wordsLookedUp = 4;
 
-/** The top of the tree, the tests, the files that the objective's longest words name, and the instructions for agents. */
-async function describeRepository({ space, conversationId }: InConversation, objective: string, index?: string) {
+/** The top of the tree, the tests, the files that the objective's longest words name, manifests and context files. */
+async function describeRepository(
+  { space, conversationId }: InConversation,
+  objective: string,
+  { index, checkout }: ConversationState,
+) {
   const words = [...new Set(objective.match(/[\w./-]{4,60}/g))].sort((a, b) => b.length - a.length);
   const queries = ["", "test", ...words.slice(0, wordsLookedUp)];
-  const [paths, indexed] = await Promise.all([
+  const [paths, manifests, indexed] = await Promise.all([
     Promise.all(queries.map((query) => findFiles.ask(space.host, { spaceId: space.id, conversationId, query }))),
+    checkout.status === "ready" ? readManifests.ask(space.host, { spaceId: space.id, conversationId }) : [],
     index ? loadRepositoryIndex(space.id, index) : undefined,
   ]);
   return [
     `Some of its files:\n${[...new Set(paths.flat())].sort().join("\n")}`,
     space.setupCommand && `Its set-up command: ${space.setupCommand}`,
-    ...(indexed?.contextFiles.slice(0, 2) ?? []).map(
+    ...[...manifests, ...(indexed?.contextFiles.slice(0, 2) ?? [])].map(
       ({ path, text }) => `${path}:\n${text.slice(0, contextFileLength)}`,
     ),
   ]
@@ -72,7 +79,7 @@ async function consult(
   const { conversationId, space, person } = context;
   const conversation = await readConversation(conversationId);
   const { model } = await proposeGoal(context, conversation, { kind: "goal", ...args });
-  const repository = await describeRepository(context, args.objective, conversation.state.index);
+  const repository = await describeRepository(context, args.objective, conversation.state);
   const text = `<repository>\n${repository}\n</repository>\n\nObjective: ${args.objective}\n\n${task}`.toWellFormed();
   const tools = [toolSchema(tool)];
   const result = await paidCall(

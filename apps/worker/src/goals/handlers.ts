@@ -1,0 +1,28 @@
+import { readManifests } from "@wheelhouse/core/goals/requests";
+import type { HostHandler } from "@wheelhouse/core/queues/host-requests";
+import { runInCheckout } from "../checkout/in-checkout.ts";
+import { parseManifest } from "./trace-command.ts";
+
+const lengthAtMost = 3000;
+
+const showManifests = String.raw`
+for path in package.json deno.json GNUmakefile Makefile justfile Taskfile.yml pyproject.toml tox.ini Cargo.toml go.mod \
+  Rakefile composer.json mix.exs pom.xml build.gradle build.gradle.kts CMakeLists.txt; do
+  if [ -f "$path" ] && [ ! -L "$path" ]; then say "$path" "$(head -c 200000 "$path" | tr -d '\0')"; fi
+done
+say ""
+`;
+
+/** A package's scripts may stand behind a long list of dependencies. */
+function gistOf(path: string, text: string): string {
+  if (path !== "package.json") return text;
+  const { packageManager, workspaces, scripts } = parseManifest(text);
+  return JSON.stringify({ packageManager, workspaces, scripts });
+}
+
+export const goalHandlers: HostHandler[] = [
+  readManifests.handler(async (checkout) => {
+    const output = await runInCheckout(checkout, showManifests);
+    return output.items((path) => ({ path, text: gistOf(path, output.field()).slice(0, lengthAtMost) }));
+  }),
+];
