@@ -207,8 +207,11 @@ test("with a model of unknown price, also one chosen later, a ceiling on runs an
   await conversation.submit("/model own/home-made");
   const { conversationId } = conversation;
   expect(await api.preview.query({ conversationId, text: "/goal x" })).toMatchObject({ unpriced: true, maxRuns: 25 });
+  expect(await api.preview.query({ conversationId, text: "/loop 3" })).toMatchObject({ unpriced: true, maxRuns: 3 });
   open();
   expect(await goal.stands({ reason: "token-cap" })).toMatchObject({ maxRuns: 26, unpriced: true });
+  mock.respond(() => said);
+  expect((await conversation.cli("/loop 1 more")).stderr).toContain("price is unknown");
 });
 
 test("Pause, Drop and /stop cut off a call or a verify command, and nothing comes back after a restart", async () => {

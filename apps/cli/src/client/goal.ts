@@ -36,16 +36,17 @@ function waitOf(goal: Goal, { run }: ConversationState): string {
 /** Prints a goal's receipt. A goal that pauses or is dropped is an error, but a loop that ran its course is not. */
 export async function awaitGoal(follower: Follower, goalId: string): Promise<void> {
   const told = new Set<string>();
+  function tell(news: string): undefined {
+    if (!told.has(news)) print(news, process.stderr);
+    told.add(news);
+  }
   let wasSeen = false;
   const { receipt, goal, reply } = await follower.until(({ entries, state }) => {
     const goal = state.goals?.find(({ id }) => id === goalId);
+    if (goal?.unpriced) tell(unknownPriceWords(goal));
     if (goal?.standing.status === "active" || goal?.standing.status === "queued") {
       wasSeen = true;
-      for (const news of [goal.unpriced ? unknownPriceWords(goal) : "", waitOf(goal, state)]) {
-        if (!told.has(news)) print(news, process.stderr);
-        told.add(news);
-      }
-      return;
+      return tell(waitOf(goal, state));
     }
     const bodies = [...entries, ...state.queued].map(({ body }) => body);
     const receipt = bodies.filter((body) => body.type === "receipt").findLast((body) => body.goalId === goalId);

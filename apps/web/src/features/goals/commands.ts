@@ -1,4 +1,5 @@
 import type { BuiltinArgs } from "@wheelhouse/commands";
+import { confirm } from "../../ui/dialog.tsx";
 import { createStore } from "../../ui/store.ts";
 import type { BrowserCommands, BrowserContext } from "../composer/in-browser.ts";
 import { showSidebar } from "../conversation/sidebar.tsx";
@@ -14,7 +15,15 @@ export const goalCommands: BrowserCommands = {
     context.desk.draft.putBack(context.outgoing);
     interviewed.set({ ...context, args });
   },
-  async loop(_args, { toServer }) {
+  async loop(_args, { client, details, desk, outgoing, toServer }) {
+    // A bare loop goes on with the latest request, which may still be on its way.
+    await desk.outbox.drained();
+    const preview = await client.goal.preview.query({ conversationId: details.id, text: outgoing.text });
+    if (preview.unpriced) {
+      const { unknownPriceWords } = await import("@wheelhouse/core/goals/words");
+      const question = { title: "Loop with no cost cap?", text: unknownPriceWords(preview), action: "Start loop" };
+      if (!(await confirm(question))) return desk.draft.putBack(outgoing);
+    }
     if ((await toServer()).type === "goal") showSidebar();
   },
 };

@@ -1,3 +1,4 @@
+import type { BuiltinArgs } from "@wheelhouse/commands";
 import { loadPath } from "@wheelhouse/core/conversation/path-cache";
 import { readConversation } from "@wheelhouse/core/conversation/store";
 import { goalLimits } from "@wheelhouse/core/goals/limits";
@@ -15,6 +16,10 @@ async function latestRequest(conversationId: string): Promise<string> {
   return request.slice(0, goalLimits.objective);
 }
 
+export async function loopWish(conversationId: string, { task, ...limit }: BuiltinArgs<"loop">): Promise<Wish> {
+  return { kind: "loop", objective: task || (await latestRequest(conversationId)), ...limit };
+}
+
 const start = async (context: CommandContext, wish: Wish): Promise<Outcome> => ({
   type: "goal",
   goalId: await startGoal(context, context, wish),
@@ -23,6 +28,5 @@ const start = async (context: CommandContext, wish: Wish): Promise<Outcome> => (
 export const goalHandlers: Handlers = {
   /** As written. The page holds the interview first, and then calls `goal.start`. */
   goal: (context, args) => start(context, { kind: "goal", ...args }),
-  loop: async (context, { task, ...limit }) =>
-    start(context, { kind: "loop", objective: task || (await latestRequest(context.conversationId)), ...limit }),
+  loop: async (context, args) => start(context, await loopWish(context.conversationId, args)),
 };

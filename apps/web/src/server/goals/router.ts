@@ -1,12 +1,13 @@
 import { parseLine } from "@wheelhouse/commands";
 import { readConversation } from "@wheelhouse/core/conversation/store";
 import { approveVerify, drop, pause, raise, resume } from "@wheelhouse/core/goals/controls";
-import { proposeGoal, startGoal } from "@wheelhouse/core/goals/start";
+import { proposeGoal, startGoal, type Wish } from "@wheelhouse/core/goals/start";
 import { limits } from "@wheelhouse/core/limits";
 import { Refusal } from "@wheelhouse/core/refusal";
 import { z } from "zod";
 import { catalogFor } from "../commands/catalog.ts";
 import { conversationProcedure, id, personProcedure, router, spaceProcedure } from "../trpc.ts";
+import { loopWish } from "./handlers.ts";
 import { answers, dollars, point, runs } from "./input.ts";
 import { draftAnswers, reviewAnswer } from "./interview.ts";
 import {
@@ -19,21 +20,29 @@ import {
 } from "./settings.ts";
 
 /** The interview's procedures take the line as typed, and parse it again. */
-const aboutLine = conversationProcedure("member")
+const parsedLine = conversationProcedure("member")
   .input(z.object({ text: z.string().max(limits.messageBytes) }))
   .use(async ({ ctx, input, next }) => {
     const line = parseLine(input.text, (await catalogFor(ctx)).catalog);
-    if (line.type === "builtin" && line.name === "goal") return next({ ctx: { args: line.args } });
+    if (line.type === "builtin") return next({ ctx: { line } });
     throw new Refusal(line.type === "error" ? line.message : "This is not a /goal line.");
   });
+
+const aboutLine = parsedLine.use(({ ctx: { line }, next }) => {
+  if (line.name !== "goal") throw new Refusal("This is not a /goal line.");
+  return next({ ctx: { args: line.args } });
+});
 
 const aboutGoal = (role: "member" | "owner") => conversationProcedure(role).input(z.object({ goalId: id }));
 
 export const goalRouter = router({
-  /** The limits that a line would run under, or why it cannot run. It calls no model. */
-  preview: aboutLine.query(async ({ ctx }) => {
-    const conversation = await readConversation(ctx.conversationId);
-    const { goal, model } = await proposeGoal(ctx, conversation, { kind: "goal", ...ctx.args });
+  /** The limits that a `/goal` or `/loop` line would run under, or why it cannot run. It calls no model. */
+  preview: parsedLine.query(async ({ ctx }) => {
+    const { line, conversationId } = ctx;
+    if (line.name !== "goal" && line.name !== "loop") throw new Refusal("This is not a /goal or /loop line.");
+    const wish: Wish =
+      line.name === "goal" ? { kind: "goal", ...line.args } : await loopWish(conversationId, line.args);
+    const { goal, model } = await proposeGoal(ctx, await readConversation(conversationId), wish);
     const { cap, maxRuns, maxTokens, unpriced } = goal;
     return { cap, maxRuns, maxTokens, unpriced, scripted: model.scripted };
   }),
