@@ -1,11 +1,40 @@
 import { readdir } from "node:fs/promises";
 import { join } from "node:path";
+import { openCluster } from "@wheelhouse/cli/postgres/cluster";
+import { layOut } from "@wheelhouse/cli/postgres/layout";
+import { processesOf, sendSignal } from "@wheelhouse/cli/postgres/processes";
+import { migrate } from "@wheelhouse/db/migrate";
+import { temporaryFolder } from "@wheelhouse/testing/database";
+import { startMockModel } from "@wheelhouse/testing/mock-model";
+import { makeRepository } from "@wheelhouse/testing/repository";
+import { startStack } from "@wheelhouse/testing/stack";
 import fc from "fast-check";
-import { expect, test } from "vitest";
+import { afterAll, expect, test } from "vitest";
 import { byRun, write } from "./support/goals.ts";
-import { startRig } from "./support/rig.ts";
+import { ownerOf } from "./support/people.ts";
+import { conversationIn } from "./support/rig.ts";
 
-const { mock, stack, newSpace } = await startRig({ ownCluster: true });
+// The test holds the cluster itself, so that it can kill it under services that live on.
+const dataDir = temporaryFolder("data");
+let cluster = await openCluster(dataDir);
+await migrate(cluster.url);
+const mock = await startMockModel();
+const stack = await startStack({ env: mock.env("anthropic"), beside: { dataDir, databaseUrl: cluster.url } });
+afterAll(async () => {
+  await stack.stop();
+  await Promise.all([mock.stop(), cluster.close()]);
+});
+
+async function killAndRestart(target) {
+  if (target !== "postgres") await stack.kill(target);
+  if (target === "postgres" || target === "all") {
+    const { servers, backends } = processesOf(await layOut(dataDir));
+    for (const pid of [...servers, ...backends]) sendSignal(pid, "SIGKILL");
+    await cluster.lost;
+    cluster = await openCluster(dataDir);
+  }
+  if (target !== "postgres") await stack.restart();
+}
 
 const runs = 50;
 const usage = { input: 1000, output: 100 };
@@ -14,19 +43,18 @@ const callCost = 4500;
 const budget = 50;
 
 // Each kill comes some milliseconds after a request: in the call, in a tool, in the verify command or between them.
-const kills = fc.sample(
-  fc.record({
-    target: fc.constantFrom("worker", "web", "all"),
-    requests: fc.integer({ min: 1, max: 4 }),
-    delay: fc.nat(80),
-  }),
-  { seed: 5, numRuns: 20, unbiased: true },
-);
+const moments = fc.record({ requests: fc.integer({ min: 1, max: 4 }), delay: fc.nat(80) });
+const targets = ["worker", "postgres", "web", "worker", "postgres", "worker", "all"];
+const kills = fc
+  .sample(moments, { seed: 5, numRuns: 20, unbiased: true })
+  .map((moment, index) => ({ ...moment, target: targets[index % targets.length] }));
 
 test("a goal of 50 runs ends correctly through 20 kills of worker, web and Postgres", {
   timeout: 300_000,
 }, async () => {
-  const conversation = await newSpace();
+  const owner = await ownerOf(stack);
+  const ids = await owner.api.space.create.mutate({ name: "Space", repoUrl: await makeRepository({}) });
+  const conversation = conversationIn(stack, owner, ids);
   const { conversationId, checkout } = conversation;
   const script = byRun((run, { toolResults }) => {
     const step = { ...write(`steps/${run}`), usage };
@@ -47,10 +75,12 @@ test("a goal of 50 runs ends correctly through 20 kills of worker, web and Postg
     await new Promise((resolve) => {
       onRequest = () => --left === 0 && setTimeout(resolve, delay);
     });
-    restarted = stack.kill(target).then(stack.restart);
+    restarted = killAndRestart(target);
     await restarted;
   }
   expect(await sent).toMatchObject({ exitCode: 0, stdout: expect.stringMatching(/^Done: fifty steps/) });
+
+  expect(mock.rejections).toEqual([]);
 
   const titles = Array.from({ length: runs }, (_, index) => `Goal, run ${index + 1}`);
   expect((await conversation.all("note")).map(({ title }) => title)).toEqual(titles);

@@ -1,3 +1,4 @@
+import { randomUUID } from "node:crypto";
 import { query } from "@wheelhouse/testing/database";
 import type { Figure } from "../harness/feature.ts";
 import type { Script } from "../harness/mock-model.ts";
@@ -42,12 +43,15 @@ async function gaps(
 }
 
 /** From asking to the run's end, in the middle of a model call. */
-async function pauseTime(server: Wheelhouse, conversationId: string): Promise<number> {
+async function stopTime(server: Wheelhouse, conversationId: string, way: "stop" | "pause" | "drop"): Promise<number> {
   const { prompt, requests } = server.mock.script({ tokens: 600, perSecond: 10 });
-  await server.send(conversationId, `/loop ${prompt}`);
+  const text = `/loop ${prompt}`;
+  const outcome = await server.api.command.submit.mutate({ conversationId, text, key: randomUUID() });
+  if (outcome.type !== "goal") throw new Error("The loop did not start.");
   await until("the call", () => requests.length > 0);
   return timed(async () => {
-    await server.send(conversationId, "/stop");
+    if (way === "stop") await server.send(conversationId, "/stop");
+    else await server.api.goal[way].mutate({ conversationId, goalId: outcome.goalId });
     await untilQuiet(server);
   });
 }
@@ -60,15 +64,21 @@ export default (): Promise<Figure[]> =>
     const spread = await gaps(server, ids, staggered);
     const cpuMs = ((await server.processes.cpuSeconds()) - cpuBefore) * 1000;
     const burst = await gaps(server, ids, inStep);
+    const verifiedAlone = await gaps(server, ids.slice(0, 1), inStep, "--verify false");
     const verified = await gaps(server, ids, staggered, "--verify false");
-    const pauses = await repeat(5, (index) => pauseTime(server, ids[index] ?? ""));
+    const stops: Figure[] = [];
+    for (const way of ["stop", "pause", "drop"] as const) {
+      const times = await repeat(5, (index) => stopTime(server, ids[index + 1 + 5 * stops.length] ?? "", way));
+      stops.push({ name: `${way}-in-mid-call`, value: Math.max(...times), unit: "ms", budget: 1000 });
+    }
     return [
       { name: "gap-alone", value: percentile(alone, 50), unit: "ms", budget: 50 },
       { name: "gap-200-p50", value: percentile(spread, 50), unit: "ms", budget: 250 },
       { name: "gap-200-p95", value: percentile(spread, 95), unit: "ms", budget: 1000 },
       { name: "gap-200-in-step-p50", value: percentile(burst, 50), unit: "ms" },
       { name: "cpu-per-run", value: cpuMs / (goalCount * runsEach), unit: "ms" },
+      { name: "gap-verified-alone", value: percentile(verifiedAlone, 50), unit: "ms" },
       { name: "gap-200-verified-p50", value: percentile(verified, 50), unit: "ms" },
-      { name: "stop-in-mid-call", value: Math.max(...pauses), unit: "ms", budget: 1000 },
+      ...stops,
     ];
   });
