@@ -54,7 +54,7 @@ test("P21: turned on in mid-run, plan mode holds for the reply that is being wri
   mock.respond(() => [bash("touch early"), late][mock.requests.length - 1] ?? { text: "Understood." });
   await submit("Make files");
   await expect.poll(() => mock.requests).toHaveLength(2);
-  expect((await submit("/plan")).text).toContain("from their next tool call on");
+  expect((await submit("/plan")).text).toContain("Plan mode is on");
   open();
   await idle();
   expect(["early", "late", "later"].filter((name) => existsSync(join(checkout, name)))).toEqual(["early"]);

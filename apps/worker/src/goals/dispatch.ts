@@ -5,6 +5,7 @@ import type { ConversationState } from "@wheelhouse/core/conversation/state";
 import type { Draft } from "@wheelhouse/core/conversation/store";
 import type { Goal } from "@wheelhouse/core/goals/goal";
 import { holdTo, runLimit } from "@wheelhouse/core/goals/limits";
+import { whyNoGoals } from "@wheelhouse/core/goals/obstacles";
 import { pauseGoal } from "@wheelhouse/core/goals/transitions";
 import { findModel } from "@wheelhouse/core/models/catalogue";
 import { modelNameFor } from "@wheelhouse/core/spaces/agents";
@@ -29,8 +30,8 @@ export async function dispatch(draft: Draft, goal: Goal): Promise<void> {
   const { state } = draft;
   const { author, agent, opening } = goal;
   goal.next = "run";
-  // Someone's own message came first.
-  if (state.run) return;
+  // Someone's own message came first, or plan mode did.
+  if (state.run || whyNoGoals(draft)) return;
   const limit = goal.halt ?? runLimit(goal, Date.now());
   if (limit) return pauseGoal(draft, goal, limit);
 

@@ -41,11 +41,11 @@ async function changedFiles(lease: Lease, { beforeRun }: Goal): Promise<boolean>
 
 /** Gives nothing where the command was stopped, or must wait for the owner. */
 function runVerify(lease: Lease, space: Space, seen: Goal, command: string): Promise<Verification | undefined> {
-  return untilStopped(lease, undefined, async (signal) => {
+  return untilStopped(lease, undefined, async (stopped) => {
     const sandboxed = await sandboxWorks();
     // A stop from before this commit shows in the state, and a later one reaches the signal: none falls between.
     const stream = await changeGoal(lease, seen, async (draft, goal) => {
-      if (draft.state.run) return;
+      if (draft.state.run || whyNoGoals(draft)) return;
       if (!sandboxed && goal.approval !== "given") return void (await askToVerify(draft, goal));
       goal.approval = undefined;
       goal.retryAt = undefined;
@@ -53,7 +53,12 @@ function runVerify(lease: Lease, space: Space, seen: Goal, command: string): Pro
       return goal.verifying;
     });
     if (!stream) return;
-    const verification = await verify(lease, space, { command, stream, signal });
+    const unwanted = new AbortController();
+    const signal = AbortSignal.any([stopped, unwanted.signal]);
+    const verification = await lease.watch(
+      (now) => (activeGoal(now.state)?.verifying !== stream || whyNoGoals(now)) && unwanted.abort(),
+      () => verify(lease, space, { command, stream, signal }),
+    );
     if (!signal.aborted) return verification;
     await changeGoal(lease, seen, (_draft, goal) => {
       goal.verifying = undefined;

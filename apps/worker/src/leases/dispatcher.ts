@@ -1,5 +1,5 @@
 import { runsQueue } from "@wheelhouse/core/conversation/wake";
-import { log } from "@wheelhouse/core/log";
+import { log, logFailure } from "@wheelhouse/core/log";
 import { sql } from "@wheelhouse/db";
 import { abandonAll, busy, isDraining, startDraining, type Work } from "./busy.ts";
 import { host, processId } from "./heartbeat.ts";
@@ -31,15 +31,21 @@ export function startDispatcher(serve: (lease: Lease) => Promise<void>) {
 
   async function reconcile() {
     const leases = [...busy.values()].flatMap(({ lease }) => (lease?.held ? lease : []));
-    const rows = await sql<{ id: string; fence: number; due: boolean }>(
-      `SELECT id, fence, false AS due FROM "Conversation" WHERE id = ANY($4)
+    const rows = await sql<{ id: string; fence: number; version: number; due: boolean }>(
+      `SELECT id, fence, version, false AS due FROM "Conversation" WHERE id = ANY($4)
        UNION ALL
-       SELECT c.id, fence, true FROM "Conversation" c JOIN "Space" s ON s.id = c."spaceId"
+       SELECT c.id, fence, version, true FROM "Conversation" c JOIN "Space" s ON s.id = c."spaceId"
        WHERE s.host = $2 AND "dueAt" <= $3 AND ${isClaimable}`,
       [processId, host, new Date(), leases.map(({ conversation }) => conversation.id)],
     );
-    const fences = new Map(rows.map(({ id, fence }) => [id, fence]));
-    for (const lease of leases) if (fences.get(lease.conversation.id) !== lease.conversation.fence) lease.abandon();
+    const stored = new Map(rows.map((row) => [row.id, row]));
+    for (const lease of leases) {
+      const { id, fence, version } = lease.conversation;
+      const row = stored.get(id);
+      if (row?.fence !== fence) lease.abandon();
+      // The signal of a stop is lost if its sender dies right after the commit.
+      else if (row.version > version) lease.lookAgain().catch(logFailure("Could not look at a conversation"));
+    }
     if (busy.size >= slots) return;
     for (const { id, due } of rows) if (due && !busy.has(id)) await runsQueue.add(host, { conversationId: id });
   }

@@ -33,11 +33,8 @@ export async function attemptErrand<T>(conversationId: string, errand: Errand<T>
     return [await errand(work.lease)];
   } finally {
     const { lease } = work;
-    const release = lease?.change((draft) => {
-      draft.leaseHolder = null;
-    });
     // A lease that cannot be released is taken over by whoever needs it next.
-    await release?.catch(() => {});
+    await lease?.release().catch(() => {});
     busy.delete(conversationId);
     if (lease && work.wokenAgain) await wake(lease.conversation);
   }

@@ -5,6 +5,7 @@ import {
   changeConversation,
   conversationColumns,
   type Draft,
+  readConversation,
   toConversation,
 } from "@wheelhouse/core/conversation/store";
 import { sql } from "@wheelhouse/db";
@@ -17,6 +18,8 @@ export const isClaimable = `(c."leaseHolder" IS NULL OR c."leaseHolder" = $1 OR 
 /** `serve` is for a conversation that has work due, and `errand` for one that has none. */
 type Purpose = "serve" | "errand";
 
+type Watcher = (conversation: Conversation) => void;
+
 /** The right to run a conversation and write its checkout. Every write checks the fence, so a stale holder fails. */
 export class Lease {
   /** As of the last change. */
@@ -26,6 +29,7 @@ export class Lease {
   readonly signal = this.loss.signal;
 
   private readonly purpose: Purpose;
+  private readonly watchers = new Set<Watcher>();
 
   private constructor(conversation: Conversation, purpose: Purpose) {
     this.conversation = conversation;
@@ -56,6 +60,30 @@ export class Lease {
     this.loss.abort();
   }
 
+  release(): Promise<void> {
+    return this.change((draft) => {
+      draft.leaseHolder = null;
+    });
+  }
+
+  /** While `work` lasts, shows the watcher the conversation after each change under the lease and each `lookAgain`. */
+  async watch<T>(watcher: Watcher, work: () => Promise<T>): Promise<T> {
+    this.watchers.add(watcher);
+    try {
+      watcher(this.conversation);
+      return await work();
+    } finally {
+      this.watchers.delete(watcher);
+    }
+  }
+
+  /** For when someone else has changed the conversation. */
+  async lookAgain(): Promise<void> {
+    if (this.watchers.size === 0) return;
+    const found = await readConversation(this.conversation.id);
+    if (found.version > this.conversation.version) for (const watcher of this.watchers) watcher(found);
+  }
+
   /** In serving, a change that leaves nothing due also releases the lease, so no message slips in between the two. */
   async change<T>(change: (draft: Draft) => T | Promise<T>): Promise<T> {
     const { id, fence } = this.conversation;
@@ -67,6 +95,7 @@ export class Lease {
       return [result, draft] as const;
     });
     this.conversation = changed;
+    for (const watcher of this.watchers) watcher(changed);
     return result;
   }
 }

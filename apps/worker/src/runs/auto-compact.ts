@@ -11,7 +11,8 @@ import { SummaryFailed } from "@wheelhouse/core/compaction/summarise";
 import type { Compaction } from "@wheelhouse/core/conversation/entry";
 import type { Run } from "@wheelhouse/core/conversation/state";
 import { type OpenWindow, openWindow } from "@wheelhouse/core/window/open-window";
-import { billFor } from "./bill.ts";
+import { countCall } from "../goals/count-call.ts";
+import { billFor, superiorsOf } from "./bill.ts";
 import { makeMove } from "./finish-step.ts";
 import { type Move, moveAfterFailure } from "./next-move.ts";
 import { changeRun, type Turn } from "./turn.ts";
@@ -50,6 +51,9 @@ export async function makeRoom(turn: Turn): Promise<boolean> {
   return changeRun(turn.lease, async (draft, current) => {
     if (outcome.type !== "compaction") return (await makeMove(draft, current, outcome)) !== undefined;
     draft.append(withLatestPins(outcome, draft.state));
+    // Or a goal's ceiling on tokens would miss its largest calls. Their cost is read from the ledger after the run.
+    const { goal } = await superiorsOf(draft);
+    if (goal) countCall(draft, goal.id, { model: turn.model, cost: null, tokens: outcome.tokensBefore });
     current.compactions = (current.compactions ?? 0) + 1;
     current.overflowed = undefined;
     current.failures = 0;

@@ -8,7 +8,9 @@ import { loadSpace, type Space } from "@wheelhouse/core/spaces/space";
 import { loadSpaceTools } from "@wheelhouse/core/tools/toolset";
 import { tellOfApproval } from "../goals/approval.ts";
 import { superviseGoal } from "../goals/supervise.ts";
+import { isDraining } from "../leases/busy.ts";
 import type { Lease } from "../leases/lease.ts";
+import { endWriters } from "../plans/end-writers.ts";
 import { mergeFinishedWorkers } from "../vibe/merge.ts";
 import { briefConductor, reportToConductor } from "../vibe/reports.ts";
 import { runAgentLoop } from "./agent-loop.ts";
@@ -16,7 +18,7 @@ import { makeMove } from "./finish-step.ts";
 import { moveAfterFailure } from "./next-move.ts";
 import { prepareCheckout } from "./prepare.ts";
 import { untilStopped } from "./stop-signal.ts";
-import { changeRun } from "./turn.ts";
+import { changeRun, type Turn } from "./turn.ts";
 import { inWorkspace } from "./workspace.ts";
 
 async function executeRun(lease: Lease, space: Space, run: Run): Promise<void> {
@@ -25,9 +27,13 @@ async function executeRun(lease: Lease, space: Space, run: Run): Promise<void> {
   const [model, spaceTools] = await Promise.all([findModel(run.model), loadSpaceTools(space)]);
   const { mode } = lease.conversation.state;
   await untilStopped(lease, run.id, (signal) =>
-    inWorkspace(space, lease.conversation.id, { readOnly: mode === "plan" }, (workspace) =>
-      runAgentLoop({ lease, space, agent, model, mode, spaceTools, workspace, signal, wrote: false }),
-    ),
+    inWorkspace(space, lease.conversation.id, { readOnly: mode === "plan" }, (workspace) => {
+      const turn: Turn = { lease, space, agent, model, mode, spaceTools, workspace, signal, wrote: false };
+      return lease.watch(
+        (conversation) => endWriters(turn, conversation),
+        () => runAgentLoop(turn),
+      );
+    }),
   );
 }
 
@@ -68,7 +74,8 @@ export async function serveConversation(lease: Lease): Promise<void> {
   try {
     while (lease.held) {
       const duty = nextDuty(lease.conversation.state);
-      if (duty) await duties[duty.task](lease, await loadSpace(lease.conversation.spaceId));
+      if (isDraining()) await lease.release();
+      else if (duty) await duties[duty.task](lease, await loadSpace(lease.conversation.spaceId));
       else await lease.change(() => {});
     }
   } catch (error) {

@@ -16,7 +16,10 @@ export async function untilStopped<T>(
   lease.signal.addEventListener("abort", abort);
   listeners.set(lease.conversation.id, (stopped) => (runId === undefined || stopped === runId) && abort());
   try {
-    return await work(stop.signal);
+    return await lease.watch(
+      ({ state }) => runId && state.run?.stoppedBy && abort(),
+      () => work(stop.signal),
+    );
   } finally {
     listeners.delete(lease.conversation.id);
     lease.signal.removeEventListener("abort", abort);

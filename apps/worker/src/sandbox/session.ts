@@ -5,7 +5,7 @@ import type { CommandResult, RunOptions, Shell, ShellOptions } from "./shell.ts"
 import { networkFor, startSupervisor } from "./spawn-isolated.ts";
 
 /** The life of one supervisor. */
-export type Session = { run: Shell["run"]; isAlive(): boolean; stop(): Promise<void> };
+export type Session = { run: Shell["run"]; isAlive(): boolean; stop(why?: string): Promise<void> };
 
 type Running = { append(text: string): void; note(text: string): void; finish(exitCode: number): void };
 
@@ -33,8 +33,9 @@ export async function startSession({ allowedHosts, variables, ...isolation }: Sh
   let lastId = 0;
   let complaints = "";
 
-  async function stop() {
+  async function stop(why?: string) {
     alive = false;
+    if (why) noteAll(`${why}.`);
     stdin.end();
     // Outside a sandbox only the supervisor can end the commands, so it gets a moment to.
     const timer = setTimeout(supervisor.stop, network.gateway ? 0 : graceMs);

@@ -36,19 +36,19 @@ export type CommandResult = {
 
 export type Shell = {
   run(command: string, options: RunOptions): Promise<CommandResult>;
-  /** Ends every process that a command started. */
-  close(): Promise<void>;
+  /** Ends every process that a command started. A command that this cuts off or keeps from starting says `why`. */
+  close(why?: string): Promise<void>;
 };
 
 /** Starts nothing until the first command. Where no sandbox works, commands run directly in `dir`. */
 export function openShell(options: ShellOptions): Shell {
   let current: Promise<Session> | undefined;
-  let closed = false;
+  let closed: string | undefined;
 
   async function liveSession(): Promise<Session> {
     const awaited = current;
     const session = await awaited?.catch(() => undefined);
-    if (closed) throw new Refusal("This shell is closed.", "CONFLICT");
+    if (closed) throw new Refusal(`${closed}.`, "CONFLICT");
     if (session?.isAlive()) return session;
     // Of several commands that find it dead at once, the first replaces it.
     if (!current || current === awaited) current = startSession(options);
@@ -57,10 +57,10 @@ export function openShell(options: ShellOptions): Shell {
 
   return {
     run: async (command, runOptions) => (await liveSession()).run(command, runOptions),
-    async close() {
-      closed = true;
+    async close(why) {
+      closed ??= why ?? "This shell is closed";
       const session = await current?.catch(() => undefined);
-      await session?.stop();
+      await session?.stop(why);
     },
   };
 }

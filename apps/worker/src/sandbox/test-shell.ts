@@ -14,7 +14,7 @@ export function shellFolders() {
 export function testShell(options: Partial<ShellOptions> = {}) {
   const folders = shellFolders();
   const shell = openShell({ ...folders, allowedHosts: [], variables: {}, ...options });
-  onTestFinished(shell.close);
+  onTestFinished(() => shell.close());
   const run = (command: string, more: Partial<RunOptions> = {}) => shell.run(command, { timeoutSeconds: 40, ...more });
   return { ...folders, shell, run };
 }

@@ -66,7 +66,12 @@ export async function endRun(draft: Draft, run: Run, ending: Ending): Promise<vo
   const { state } = draft;
   const end: RunEnd = { type: "end", runId: run.id, ...ending };
   const goal = goalOfRun(state);
-  if (end.outcome !== "done") for (const { body, key } of state.queued.splice(0)) draft.append(body, key);
+  if (end.outcome !== "done") {
+    for (const [index, { body, key }] of state.queued.splice(0).entries()) {
+      if (body.type === "message" && index >= (run.queuedAtStop ?? Infinity)) state.queued.push({ body, key });
+      else draft.append(body, key);
+    }
+  }
   draft.append(end);
   state.run = null;
   if (state.assignment) state.assignment.unreported = true;
@@ -84,8 +89,9 @@ export const endStoppedRun = (draft: Draft, run: Run, by: Named): Promise<void> 
 
 /** Cuts off whatever is at work in a conversation, and keeps what it produced. Returns whether anything was. */
 export async function interrupt(draft: Draft, by: Named): Promise<boolean> {
-  const { run, checkout } = draft.state;
+  const { run, checkout, queued } = draft.state;
   const workers = stopWorkers(draft, by);
+  if (run) run.queuedAtStop = queued.length;
   if (run && draft.leaseHolder && checkout.status === "ready") run.stoppedBy = by;
   else if (run) await endStoppedRun(draft, run, by);
   draft.afterCommit(() => stops.publish({ conversationId: draft.id, runId: run?.id }));

@@ -32,6 +32,8 @@ export type Run = {
   wait?: Wait;
   /** Set when someone has asked the worker that holds the run to stop it. */
   stoppedBy?: Named;
+  /** How many entries were queued then. The stop is not meant for messages that came later. */
+  queuedAtStop?: number;
 };
 
 export type QueuedEntry = { key?: string; body: EntryBody };

@@ -14,6 +14,8 @@ function startNextInQueue({ state, archived }: Draft) {
   if (next && !archived && !activeGoal(state)) next.standing = { status: "active" };
 }
 
+const isPausedByPerson = ({ standing }: Goal) => standing.status === "paused" && standing.reason === "person";
+
 /** Ends whatever the goal was in the middle of. */
 function stand(goal: Goal, standing: Goal["standing"]) {
   const waits = { retryAt: undefined, halt: undefined, approval: undefined, verifying: undefined };
@@ -32,9 +34,9 @@ export async function pauseGoal(draft: Draft, goal: Goal, pause: Pause): Promise
 }
 
 export async function endGoal(draft: Draft, goal: Goal, result: GoalResult): Promise<void> {
-  const wasQueued = goal.standing.status === "queued";
+  const heldQueue = goal.standing.status === "active" || isPausedByPerson(goal);
   stand(goal, { status: "ended", result });
-  if (!wasQueued) startNextInQueue(draft);
+  if (heldQueue) startNextInQueue(draft);
   if (result !== "dropped") await tellOfGoal(draft, goal, `is ${resultWords[result].toLowerCase()}.`);
 
   // The transcript has the rest, and the receipts of those that are forgotten.
@@ -71,4 +73,9 @@ export function afterOtherRun(state: ConversationState): void {
   if (!goal) return;
   goal.idleRuns = 0;
   if (goal.next === "run") goal.next = "baseline";
+}
+
+/** What the agent said of the files on one branch does not hold on another. */
+export function afterMove({ goals = [] }: ConversationState): void {
+  for (const goal of goals) Object.assign(goal, { claimed: false, next: "baseline" } satisfies Partial<Goal>);
 }

@@ -4,6 +4,8 @@ import { readPath } from "../conversation/path.ts";
 import { assertOpen } from "../conversation/post.ts";
 import { appendOrQueue, startRun } from "../conversation/runs.ts";
 import type { Draft } from "../conversation/store.ts";
+import { afterMove } from "../goals/transitions.ts";
+import { followApprovals } from "../plans/approvals.ts";
 import { Refusal } from "../refusal.ts";
 import type { Departure } from "./files-at.ts";
 import type { Plan } from "./plan-move.ts";
@@ -33,9 +35,10 @@ async function moveHeadTo(draft: Draft, { from, to }: Plan): Promise<void> {
     throw new Refusal("The conversation changed meanwhile, so it stays where it is. Try again.", "CONFLICT");
   }
   const joining = onlyOnWayTo(to, from);
+  const moved = joining.concat(onlyOnWayTo(from, to));
   await draft.sql(
     `UPDATE "Entry" SET "onPath" = seq = ANY($2::int[]) WHERE "conversationId" = $1 AND seq = ANY($3::int[])`,
-    [draft.id, joining, joining.concat(onlyOnWayTo(from, to))],
+    [draft.id, joining, moved],
   );
   if (late[0]) {
     const values = [draft.id, late[0].seq, to.seq];
@@ -44,11 +47,14 @@ async function moveHeadTo(draft: Draft, { from, to }: Plan): Promise<void> {
     draft.headSeq = to.seq;
   }
   draft.epoch++;
+  await followApprovals(draft, moved);
+  afterMove(draft.state);
 }
 
 /**
  * Makes a planned move, once the checkout has the files of its end; `left` are those of its beginning. The model, the
- * mode, the todo list and the pins belong to the conversation, not to a branch, so they stay.
+ * mode, the todo list and the pins belong to the conversation, not to a branch, so they stay, but for what a
+ * plan's approval did to them.
  */
 export async function commitMove(draft: Draft, plan: Plan, left: Snapshot, { by, key }: MoveRequest): Promise<void> {
   const { state } = draft;

@@ -3,6 +3,7 @@ import { readEntries, readPath } from "../conversation/path.ts";
 import { assertOpen } from "../conversation/post.ts";
 import type { Conversation } from "../conversation/store.ts";
 import { activeGoal } from "../goals/goal.ts";
+import { isApproval } from "../plans/approvals.ts";
 import { Refusal } from "../refusal.ts";
 import { hasBusyWorkers } from "../vibe/worker.ts";
 import type { MoveRequest } from "./requests.ts";
@@ -60,6 +61,13 @@ async function lossAfter({ id, headSeq }: Conversation, place: Place, by: Named,
   return new Intl.ListFormat("en").format(new Set(left.flatMap(({ body }) => othersWork(body, by)))) || undefined;
 }
 
+/** Approving a plan leaves plan mode, adds a note and starts a turn. It was one act, so it is undone as one. */
+async function beforeApproval(conversationId: string, place: Place): Promise<Place> {
+  const { lead, parent } = place;
+  if (!parent || lead?.type !== "note" || !isApproval((await readEntries(conversationId, [lead.seq]))[0])) return place;
+  return (parent.lead?.type === "mode" && parent.parent) || parent;
+}
+
 /** Works out where a move leads. It changes nothing. */
 export async function planMove(conversation: Conversation, { move, by }: MoveRequest): Promise<Plan> {
   const { id, headSeq } = conversation;
@@ -81,8 +89,9 @@ export async function planMove(conversation: Conversation, { move, by }: MoveReq
   const turn = wayBack(from).find(({ isTurn }) => isTurn);
   if (!turn?.parent) throw new Refusal(`There is no turn to ${move.type}. /tree shows the other branches, if any.`);
   const again = move.type === "retry" ? saidIn(turn) : [];
-  const loss = move.agreedAt === headSeq ? undefined : await lossAfter(conversation, turn.parent, by, again);
-  const plan = { ...(await planTo(turn.parent, again)), loss };
+  const to = move.type === "undo" ? await beforeApproval(id, turn.parent) : turn.parent;
+  const loss = move.agreedAt === headSeq ? undefined : await lossAfter(conversation, to, by, again);
+  const plan = { ...(await planTo(to, again)), loss };
   if (move.type === "undo") return plan;
   const agent = await agentAt(id, turn);
   if (!agent || again.length === 0) throw new Refusal("The last turn has no prompt to run again. Send a message.");

@@ -5,13 +5,12 @@ import type { Draft } from "../conversation/store.ts";
 import { Refusal } from "../refusal.ts";
 import { currentAgent } from "../spaces/agents.ts";
 import { appendItems } from "../todo/list.ts";
+import { noteApproval } from "./approvals.ts";
 import { passagesOf, planMarkdown } from "./document.ts";
+import { enterPlanMode } from "./mode.ts";
 import { changeReview, type Reviewing, type StoredPlan } from "./review.ts";
 import { withdrawInvitations } from "./reviewers.ts";
 import { readThreads, type Thread } from "./stored.ts";
-
-/** Marks the note of an approved plan. No sender's key can hold a colon. */
-const pinKey = "plan:";
 
 function assertLatest({ revision }: Reviewing, latest: number): void {
   if (revision !== latest)
@@ -48,19 +47,9 @@ export function requestRevision(reviewing: Reviewing, note: string): Promise<voi
       `This is the plan as it stands, revision ${standing.revision}:`,
       planMarkdown(plan),
     ];
-    switchMode(draft, "plan", reviewing.by);
+    enterPlanMode(draft, reviewing.by);
     await tellAuthor(draft, reviewing, plan, text, prompt.filter(Boolean).join("\n\n"));
   });
-}
-
-async function pinPlan(draft: Draft, plan: StoredPlan, title: string): Promise<void> {
-  const pins = draft.state.pins ?? [];
-  const earlier = await draft.sql<{ seq: number }>(
-    `SELECT seq FROM "Entry" WHERE "conversationId" = $1 AND seq = ANY($2) AND starts_with(key, $3)`,
-    [draft.id, pins, pinKey],
-  );
-  const { seq } = draft.append({ type: "note", title, text: planMarkdown(plan) }, pinKey + plan.id);
-  draft.state.pins = [...pins.filter((pin) => !earlier.some((entry) => entry.seq === pin)), seq];
 }
 
 /** In one change: leaves plan mode, adds the steps to the todo list, pins the plan and starts the work. */
@@ -88,7 +77,8 @@ export function approvePlan(reviewing: Reviewing): Promise<void> {
     );
     await withdrawInvitations(draft);
     if (state.mode === "plan") switchMode(draft, null, by);
-    await pinPlan(draft, plan, `${by.name} approved revision ${revision} of the plan`);
+    const title = `${by.name} approved revision ${revision} of the plan`;
+    await noteApproval(draft, plan.id, by, { title, text: planMarkdown(plan) });
     const prompt = "Carry out the approved plan. Its steps are on the todo list: keep their states true as you work.";
     await tellAuthor(draft, reviewing, plan, "Carry out the approved plan.", prompt);
   });

@@ -1,0 +1,152 @@
+import { existsSync } from "node:fs";
+import { readFile } from "node:fs/promises";
+import { join } from "node:path";
+import { expect, onTestFinished, test } from "vitest";
+import { byRun, claim, setGoal, write } from "./support/goals.ts";
+import { bash, gate, inTurn, startRig } from "./support/rig.ts";
+
+const { mock, stack, owner, newSpace } = await startRig();
+const api = owner.api.goal;
+const said = { text: "That is it." };
+const has = (conversation, path) => existsSync(join(conversation.checkout, path));
+const endless = "touch began; sleep 600";
+
+/** A reply that stays in mid-call until the test ends. */
+function held() {
+  const { hold, open } = gate();
+  onTestFinished(open);
+  return { text: "Half an answer", hold };
+}
+
+test("the agent's word for work that has been undone does not end a goal", async () => {
+  const conversation = await newSpace();
+  mock.respond(byRun(() => [write("work"), claim, held()]));
+  const goal = await setGoal(conversation, "/goal refactor --verify true --max 2");
+  await expect.poll(() => mock.requests).toHaveLength(3);
+  await conversation.say("/stop");
+  await conversation.say("/undo");
+  expect(has(conversation, "work")).toBe(false);
+
+  mock.respond(() => said);
+  await api.resume.mutate(goal.about);
+  await conversation.idle();
+  expect((await goal.now()).standing).toMatchObject({ reason: "run-cap" });
+});
+
+test("after /stop the queue waits for the stopped goal, whichever other goal is dropped", async () => {
+  const conversation = await newSpace();
+  mock.respond(() => said);
+  const old = await setGoal(conversation, "/loop 1 old");
+  await old.stands({ reason: "run-cap" });
+  mock.respond(held);
+  const stopped = await setGoal(conversation, "/loop stopped");
+  const next = await setGoal(conversation, "/loop next");
+  await conversation.say("/stop");
+  await api.drop.mutate(old.about);
+  expect((await next.now()).standing).toEqual({ status: "queued" });
+  await api.drop.mutate(stopped.about);
+  expect((await next.now()).standing).toEqual({ status: "active" });
+  await conversation.say("/stop");
+});
+
+test("P21: plan mode ends a running command, background processes and a verify command", async () => {
+  const conversation = await newSpace();
+  mock.respond(inTurn(bash(endless), said));
+  await conversation.submit("Build it");
+  await expect.poll(() => has(conversation, "began")).toBe(true);
+  await conversation.say("/plan");
+  expect(await conversation.all("result")).toMatchObject([{ text: expect.stringContaining("Plan mode") }]);
+  expect(await conversation.all("end")).toMatchObject([{ outcome: "done" }]);
+
+  const verified = await newSpace();
+  const goal = await setGoal(verified, `/goal build --verify "${endless}"`);
+  await expect.poll(() => has(verified, "began")).toBe(true);
+  await verified.say("/plan");
+  expect(await goal.stands({ detail: expect.stringContaining("Plan mode") })).toMatchObject({ runs: 0 });
+});
+
+test("a stop whose signal is lost still ends the command that is running", async () => {
+  const conversation = await newSpace();
+  mock.respond(inTurn(bash(endless), said));
+  await conversation.submit("Build it");
+  await expect.poll(() => has(conversation, "began")).toBe(true);
+  // What web leaves behind when it dies between the commit and the signal.
+  const state = await conversation.state();
+  state.run.stoppedBy = { id: owner.id, name: "Owner" };
+  await stack.sql(`UPDATE "Conversation" SET state = $2, version = version + 1 WHERE id = $1`, [
+    conversation.conversationId,
+    JSON.stringify(state),
+  ]);
+  await conversation.idle();
+  expect(await conversation.all("end")).toMatchObject([{ outcome: "stopped" }]);
+});
+
+test("a message that follows /stop is answered, also when the worker has yet to end the run", async () => {
+  const conversation = await newSpace();
+  mock.respond(held);
+  await conversation.submit("Build it");
+  await expect.poll(() => mock.requests).toHaveLength(1);
+  await stack.kill("worker");
+  for (const line of ["And test it", "/stop", "Explain it instead"]) await conversation.submit(line);
+  mock.respond(() => said);
+  await stack.restart();
+  await conversation.idle();
+  const path = (await conversation.entries()).flatMap(({ body }) => (body.author ? body.text : (body.outcome ?? [])));
+  expect(path).toEqual(["Build it", "And test it", "stopped", "Explain it instead", "done"]);
+});
+
+test("a worker that is shutting down leaves a goal's verify command to the next one", async () => {
+  const conversation = await newSpace();
+  const { hold, open } = gate();
+  mock.respond(() => ({ ...said, hold }));
+  const goal = await setGoal(conversation, `/goal build --max 1 --verify "echo ran >> log; false"`);
+  await expect.poll(() => mock.requests).toHaveLength(1);
+  const logged = stack.logs().length;
+  const terminated = stack.terminate("worker");
+  await expect.poll(() => stack.logs().slice(logged)).toContain("Draining");
+  open();
+  await terminated;
+  const log = await readFile(join(conversation.checkout, "log"), "utf8");
+  await stack.restart();
+  expect(log).toBe("ran\n");
+  await goal.stands({ reason: "run-cap" });
+});
+
+test("undoing a plan's first turn of work takes the approval back, and /retry and /tree keep it", async () => {
+  const conversation = await newSpace();
+  const { conversationId, say, state } = conversation;
+  const plan = { title: "Fix", body: "", steps: ["Write work"] };
+  mock.respond(inTurn({ calls: [{ tool: "submit_plan", input: plan }] }, said));
+  await say("/plan fix it");
+  const approver = async () => (await owner.api.plan.review.query({ conversationId })).revisions[0].approvedBy;
+  async function approve() {
+    await owner.api.plan.approve.mutate({ conversationId, revision: 1 });
+    await conversation.idle();
+    return (await conversation.entries()).at(-1).seq;
+  }
+  mock.respond(inTurn(write("work"), said));
+  const approved = await approve();
+  await say("/retry");
+  expect(await approver()).toBe("Owner");
+
+  await say("/undo");
+  expect(await state()).toMatchObject({ mode: "plan", plan: { approved: false } });
+  expect([await approver(), has(conversation, "work"), await conversation.all("note")]).toEqual([null, false, []]);
+
+  await approve();
+  await say("/undo");
+  await owner.api.history.switch.mutate({ conversationId, seq: approved });
+  const { mode, plan: standing, pins } = await state();
+  expect([mode, standing.approved, await approver()]).toEqual([undefined, true, "Owner"]);
+  expect((await conversation.entries()).filter(({ seq }) => pins.includes(seq))).toHaveLength(1);
+});
+
+test("the interview is told how the repository runs its tests", async () => {
+  const scripts = { test: "vitest run --project unit" };
+  const { conversationId } = await newSpace({
+    "package.json": JSON.stringify({ description: "long ".repeat(2000), scripts }),
+    Makefile: "check:\n\tcargo nextest run\n",
+  });
+  await api.draft.mutate({ conversationId, text: "/goal make it pass" });
+  expect(mock.requests[0].lastUserText).toMatch(/vitest run --project unit.*cargo nextest run/s);
+});
