@@ -30,7 +30,7 @@ export function WorkerTab({ workerId }: { workerId: string }) {
         <Status worker={worker} />
         <Cost worker={worker} />
         <span className="ml-auto flex gap-1">
-          <PatchButton worker={worker} />
+          {view === "Transcript" && <PatchButton worker={worker} />}
           {views.map((each) => (
             <Button
               key={each}
