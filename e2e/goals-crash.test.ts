@@ -10,7 +10,7 @@ import { makeRepository } from "@wheelhouse/testing/repository";
 import { startStack } from "@wheelhouse/testing/stack";
 import fc from "fast-check";
 import { afterAll, expect, test } from "vitest";
-import { byRun, write } from "./support/goals.ts";
+import { byRun, setGoal, write } from "./support/goals.ts";
 import { ownerOf } from "./support/people.ts";
 import { conversationIn } from "./support/rig.ts";
 
@@ -24,6 +24,13 @@ afterAll(async () => {
   await stack.stop();
   await Promise.all([mock.stop(), cluster.close()]);
 });
+
+const owner = await ownerOf(stack);
+
+async function newSpace() {
+  const ids = await owner.api.space.create.mutate({ name: "Space", repoUrl: await makeRepository({}) });
+  return conversationIn(stack, owner, ids);
+}
 
 async function killAndRestart(target) {
   if (target !== "postgres") await stack.kill(target);
@@ -52,9 +59,7 @@ const kills = fc
 test("a goal of 50 runs ends correctly through 20 kills of worker, web and Postgres", {
   timeout: 300_000,
 }, async () => {
-  const owner = await ownerOf(stack);
-  const ids = await owner.api.space.create.mutate({ name: "Space", repoUrl: await makeRepository({}) });
-  const conversation = conversationIn(stack, owner, ids);
+  const conversation = await newSpace();
   const { conversationId, checkout } = conversation;
   const script = byRun((run, { toolResults }) => {
     const step = { ...write(`steps/${run}`), usage };
@@ -102,4 +107,17 @@ test("a goal of 50 runs ends correctly through 20 kills of worker, web and Postg
   expect(await stack.sql(`SELECT used::int FROM "Spend"`)).toEqual([{ used: total }, { used: total }, { used: total }]);
   expect(await conversation.all("receipt")).toMatchObject([{ result: "done", runs, cost: total }]);
   expect(total).toBeLessThanOrEqual(budget * 1e6);
+});
+
+test("a call that a crash cut off counts against the cap", async () => {
+  const conversation = await newSpace();
+  mock.reset();
+  mock.respond(() => ({ text: "Half an answer", hold: new Promise(() => {}) }));
+  const goal = await setGoal(conversation, "/goal work --budget 0.2");
+  await expect.poll(() => mock.requests).toHaveLength(1);
+  await killAndRestart("postgres");
+  const { spent } = await goal.stands({ reason: "cost-cap" });
+  expect(mock.requests).toHaveLength(1);
+  expect(spent).toBeGreaterThan(190_000);
+  expect(spent).toBeLessThanOrEqual(200_000);
 });

@@ -157,4 +157,12 @@ test("an admin sets the caps, and a goal runs as written when its interview fail
   await button("Drop").click();
   await dialog.getByRole("button", { name: "Drop" }).click();
   await expect(goals).toContainText("Dropped");
+
+  const provider = { id: "own", kind: "compatible", baseUrl: `${mock.url}/v1`, key: mock.key };
+  await owner.api.model.saveProvider.mutate({ ...provider, models: [{ id: "home-made", window: 100_000 }] });
+  await owner.api.command.submit.mutate({ conversationId: at.conversationId, text: "/model own/home-made", key: "m" });
+  await say("/loop 1 tidy up");
+  await expect(dialog).toContainText("price is unknown");
+  await button("Start loop").click();
+  await expect(goals).toContainText("At its limit");
 });

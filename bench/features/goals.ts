@@ -64,6 +64,7 @@ export default (): Promise<Figure[]> =>
     const spread = await gaps(server, ids, staggered);
     const cpuMs = ((await server.processes.cpuSeconds()) - cpuBefore) * 1000;
     const burst = await gaps(server, ids, inStep);
+    // Each verify command starts a sandbox, and Node in it, so with 200 goals this figure is a queue for the cores.
     const verifiedAlone = await gaps(server, ids.slice(0, 1), inStep, "--verify false");
     const verified = await gaps(server, ids, staggered, "--verify false");
     const stops: Figure[] = [];
