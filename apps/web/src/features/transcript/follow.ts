@@ -2,6 +2,10 @@ import { type RefObject, useLayoutEffect, useRef, useState } from "react";
 
 const nearEnd = 24;
 const jumpMs = 300;
+/** Rows that are measured again move the view by less than this. Find-in-page and links move it by more. */
+const drift = 150;
+const handsOnMs = 1000;
+const gestures = ["keydown", "pointerdown", "pointermove", "touchmove"] as const;
 
 /** Keeps a scroller at its end while the reader is there, and leaves it alone once they scroll up. */
 export function useFollow(scroller: RefObject<HTMLElement | null>) {
@@ -16,6 +20,7 @@ export function useFollow(scroller: RefObject<HTMLElement | null>) {
     if (!view || !list) return;
     let follows = true;
     let lastTop = 0;
+    let touchedAt = -Infinity;
     let jump: ReturnType<typeof setTimeout> | undefined;
     const follow = (value: boolean) => {
       follows = value;
@@ -30,8 +35,12 @@ export function useFollow(scroller: RefObject<HTMLElement | null>) {
       if (jump) return;
       const below = view.scrollHeight - view.clientHeight - view.scrollTop;
       if (below < (view.scrollTop > lastTop ? nearEnd : 1)) follow(true);
-      else if (view.scrollTop < lastTop) follow(false);
+      else if (lastTop - view.scrollTop > (performance.now() - touchedAt < handsOnMs ? 0 : drift)) follow(false);
+      else if (view.scrollTop < lastTop) pin();
       lastTop = view.scrollTop;
+    };
+    const onGesture = (event: Event) => {
+      if (event.type !== "pointermove" || (event as PointerEvent).buttons) touchedAt = performance.now();
     };
     // The wheel is heard before its scroll, which new output could otherwise undo.
     const onWheel = ({ deltaY, target }: WheelEvent) => {
@@ -57,15 +66,17 @@ export function useFollow(scroller: RefObject<HTMLElement | null>) {
     // corrections from being taken for the reader's scrolling.
     const heights = new MutationObserver(pin);
     heights.observe(list, { attributeFilter: ["style"] });
-    view.addEventListener("scroll", onScroll, { passive: true });
-    view.addEventListener("wheel", onWheel, { passive: true });
+    const listening = new AbortController();
+    const options = { passive: true, signal: listening.signal };
+    view.addEventListener("scroll", onScroll, options);
+    view.addEventListener("wheel", onWheel, options);
+    for (const type of gestures) view.addEventListener(type, onGesture, options);
     pin();
     return () => {
       clearTimeout(jump);
       resizes.disconnect();
       heights.disconnect();
-      view.removeEventListener("scroll", onScroll);
-      view.removeEventListener("wheel", onWheel);
+      listening.abort();
     };
   }, [scroller]);
 
