@@ -1,9 +1,9 @@
-import * as Ariakit from "@ariakit/react";
 import clsx from "clsx";
 import { X } from "lucide-react";
 import { type ReactNode, useRef } from "react";
 import { Button, IconButton } from "./button.tsx";
 import { createStore } from "./store.ts";
+import { useAriakit, useLoadedAriakit } from "./use-ariakit.ts";
 
 export const backdrop = <div className="fixed inset-0 z-40 bg-black/40" />;
 
@@ -12,6 +12,8 @@ type DialogProps = { title: string; open?: boolean; wide?: boolean; onClose(): v
 /** A modal. Mount it to open it, or pass `open`. Its first control takes the focus. */
 export function Dialog({ title, open = true, wide, onClose, children }: DialogProps) {
   const dialog = useRef<HTMLDivElement>(null);
+  const Ariakit = useAriakit(open, onClose);
+  if (!Ariakit) return null;
   return (
     <Ariakit.Dialog
       open={open}
@@ -44,6 +46,7 @@ export const confirm = (question: Question) => new Promise<boolean>((resolve) =>
 
 export function Confirmation() {
   const question = asked.useValue();
+  const Ariakit = useLoadedAriakit();
   if (!question) return null;
   const answer = (yes: boolean) => () => {
     asked.set(null);
@@ -51,7 +54,7 @@ export function Confirmation() {
   };
   return (
     <Dialog title={question.title} onClose={answer(false)}>
-      <Ariakit.DialogDescription className="text-muted">{question.text}</Ariakit.DialogDescription>
+      {Ariakit && <Ariakit.DialogDescription className="text-muted">{question.text}</Ariakit.DialogDescription>}
       <div className="flex justify-end gap-2">
         <Button onClick={answer(false)}>Cancel</Button>
         <Button variant="danger" onClick={answer(true)}>

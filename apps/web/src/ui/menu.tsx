@@ -1,14 +1,44 @@
-import * as Ariakit from "@ariakit/react";
+import type { MenuItemProps, MenuProviderProps } from "@ariakit/react";
 import clsx from "clsx";
 import { Check } from "lucide-react";
-import type { ReactElement, ReactNode } from "react";
+import {
+  type ComponentProps,
+  cloneElement,
+  type ReactElement,
+  type ReactNode,
+  useEffect,
+  useRef,
+  useState,
+} from "react";
+import { useAriakit, useLoadedAriakit } from "./use-ariakit.ts";
 
-type MenuProps = { button: ReactElement; placement?: Ariakit.MenuProviderProps["placement"]; children: ReactNode };
+type MenuProps = {
+  button: ReactElement<ComponentProps<"button">>;
+  placement?: MenuProviderProps["placement"];
+  children: ReactNode;
+};
 
+/** Until its first press it is a plain button, so that a long list can have one in each row. */
 export function Menu({ button, placement = "bottom-start", children }: MenuProps) {
+  const [wasPressed, setWasPressed] = useState(false);
+  const Ariakit = useAriakit(wasPressed, () => setWasPressed(false));
+  const isReady = wasPressed && Ariakit !== null;
+  const menuButton = useRef<HTMLButtonElement>(null);
+  useEffect(() => {
+    if (!isReady) return;
+    menuButton.current?.focus();
+    menuButton.current?.click();
+  }, [isReady]);
+  if (!isReady) {
+    return cloneElement(button, {
+      "aria-haspopup": "menu",
+      "aria-expanded": false,
+      onClick: () => setWasPressed(true),
+    });
+  }
   return (
     <Ariakit.MenuProvider placement={placement}>
-      <Ariakit.MenuButton render={button} />
+      <Ariakit.MenuButton ref={menuButton} render={button} />
       <Ariakit.Menu
         gutter={4}
         unmountOnHide
@@ -27,7 +57,9 @@ export function MenuItem({
   checked,
   children,
   ...props
-}: Omit<Ariakit.MenuItemProps, "className"> & { danger?: boolean; checked?: boolean }) {
+}: Omit<MenuItemProps, "className"> & { danger?: boolean; checked?: boolean }) {
+  const Ariakit = useLoadedAriakit();
+  if (!Ariakit) return null;
   return (
     <Ariakit.MenuItem
       {...(checked !== undefined && { role: "menuitemradio", "aria-checked": checked })}
@@ -43,4 +75,7 @@ export function MenuItem({
   );
 }
 
-export const MenuSeparator = () => <Ariakit.MenuSeparator className="my-1" />;
+export function MenuSeparator() {
+  const Ariakit = useLoadedAriakit();
+  return Ariakit && <Ariakit.MenuSeparator className="my-1" />;
+}

@@ -1,20 +1,7 @@
-import { useSyncExternalStore } from "react";
+import { create } from "zustand";
 
-/** A value that any code may set and any component may follow. */
+/** A store of one value, which `set` replaces and never merges. */
 export function createStore<Value>(initial: Value) {
-  let value = initial;
-  const listeners = new Set<() => void>();
-  const get = () => value;
-  const subscribe = (listener: () => void) => {
-    listeners.add(listener);
-    return () => listeners.delete(listener);
-  };
-  return {
-    get,
-    set(next: Value) {
-      value = next;
-      for (const listener of listeners) listener();
-    },
-    useValue: () => useSyncExternalStore(subscribe, get, get),
-  };
+  const useStore = create(() => initial);
+  return { get: useStore.getState, set: (value: Value) => useStore.setState(value, true), useValue: () => useStore() };
 }
