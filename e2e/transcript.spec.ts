@@ -235,3 +235,16 @@ test("with no sandbox the page says how to get one, and each command waits for t
     await stack.stop();
   }
 });
+
+test("an answer that a person shares is formatted, and what they type stays as typed", async ({
+  open,
+  team,
+  conversation: { conversationId },
+}) => {
+  const { transcript, say } = await open();
+  await team.owner.api.aside.share.mutate({ conversationId, text: "## Findings\n\nIt adds <b>twice</b>." });
+  await expect(transcript.getByRole("heading", { name: "Findings" })).toBeVisible();
+  await expect(transcript).toContainText("It adds <b>twice</b>.");
+  await say("## Mine");
+  await expect(transcript).toContainText("## Mine");
+});

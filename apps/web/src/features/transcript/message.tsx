@@ -6,27 +6,24 @@ import { memo } from "react";
 import { useConnected } from "../api/client.tsx";
 import { useMe } from "../api/me.ts";
 import { useDetails } from "../conversation/details.ts";
+import { Markdown } from "../markdown/markdown.tsx";
 import { Attachments } from "./attachments.tsx";
 import { Fold, useFold } from "./fold.tsx";
 
-type Props = { id: string; message: Message; pending?: "queued" | "sending" };
+type Props = { id: string; message: Message; pending?: "queued" | "sending"; passedOn?: boolean };
 
 const foldAfter = 4000;
 const asTyped = "whitespace-pre-wrap wrap-anywhere";
 const remark = "flex items-center gap-1 text-muted text-xs leading-5";
 
-export const MessageText = memo(function MessageText({ id, message, pending }: Props) {
+export const MessageText = memo(function MessageText({ id, message, pending, passedOn }: Props) {
   const { text, expansion, attachments, ultrathink } = message;
-  const [whole, toggle] = useFold(`${id}:whole`);
   return (
     <>
-      <p className={clsx(asTyped, pending && "text-muted", expansion !== undefined && "font-mono text-[0.92em]")}>
-        <WithMentions text={whole ? text : text.slice(0, foldAfter)} />
-      </p>
-      {text.length > foldAfter && (
-        <button type="button" aria-expanded={whole} onClick={toggle} className="min-h-6 text-accent text-xs">
-          {whole ? "Show less" : `Show all ${text.length.toLocaleString()} characters`}
-        </button>
+      {passedOn ? (
+        <Markdown text={text} className="mt-1 border-l-2 pl-3" />
+      ) : (
+        <Typed id={id} message={message} pending={pending} />
       )}
       {expansion !== undefined && (
         <Fold id={id} label="Expanded prompt">
@@ -48,6 +45,22 @@ export const MessageText = memo(function MessageText({ id, message, pending }: P
     </>
   );
 });
+
+function Typed({ id, message: { text, expansion }, pending }: Props) {
+  const [whole, toggle] = useFold(`${id}:whole`);
+  return (
+    <>
+      <p className={clsx(asTyped, pending && "text-muted", expansion !== undefined && "font-mono text-[0.92em]")}>
+        <WithMentions text={whole ? text : text.slice(0, foldAfter)} />
+      </p>
+      {text.length > foldAfter && (
+        <button type="button" aria-expanded={whole} onClick={toggle} className="min-h-6 text-accent text-xs">
+          {whole ? "Show less" : `Show all ${text.length.toLocaleString()} characters`}
+        </button>
+      )}
+    </>
+  );
+}
 
 function Waiting() {
   if (useConnected()) return <span className="sr-only">Sending</span>;

@@ -1,5 +1,5 @@
 import type { Entry, EntryBody, Message, Named, Reply, ToolResult } from "@wheelhouse/core/conversation/entry";
-import type { ConversationState, Run } from "@wheelhouse/core/conversation/state";
+import type { ConversationState } from "@wheelhouse/core/conversation/state";
 import type { ToolCall } from "@wheelhouse/core/models/types";
 
 type Speaker = Named & { agent?: true; scripted?: boolean };
@@ -13,7 +13,8 @@ export type EventBody = Exclude<EntryBody, Message | Reply | ToolResult>;
 export type Progress = "running" | "next";
 
 type Content =
-  | { type: "message"; message: Message; pending?: "queued" | "sending" }
+  /** `passedOn` marks what a model wrote and a person posted: an answer to /btw, or a handoff. */
+  | { type: "message"; message: Message; pending?: "queued" | "sending"; passedOn?: boolean }
   /** With no `reply` yet, it shows the stream. */
   | { type: "reply"; reply?: Reply }
   | { type: "tool"; call: ToolCall; result?: ToolResult; progress?: Progress }
@@ -32,7 +33,7 @@ export type Row = Content & {
 
 type Sources = {
   entries: Entry[];
-  state: Pick<ConversationState, "run" | "queued" | "switched">;
+  state: Pick<ConversationState, "run" | "queued" | "switched" | "assignment">;
   /** Present while the run's model is writing. */
   writing?: { scripted: boolean };
   unconfirmed: Unconfirmed[];
@@ -43,7 +44,7 @@ const groupWithinMs = 5 * 60_000;
 const messageRow = (
   key: string,
   message: Message,
-  rest: { at: number; seq: number } | { pending: "queued" | "sending" },
+  rest: ({ at: number; seq: number } | { pending: "queued" | "sending" }) & { passedOn?: boolean },
 ): Row => ({
   type: "message",
   key: `message:${key}`,
@@ -55,13 +56,16 @@ const messageRow = (
 const isSilent = (body: EntryBody) =>
   ["briefing", "standing", "files-before"].includes(body.type) || (body.type === "end" && body.outcome === "done");
 
-function storedRows(entries: Entry[], run: Run | null): Row[] {
+/** What a person typed has its sender's key, except in a worker's conversation. */
+const isPassedOn = (key: string | undefined, { assignment }: Sources["state"]) => !key && !assignment;
+
+function storedRows(entries: Entry[], state: Sources["state"]): Row[] {
   const rows: Row[] = [];
   // Only the latest reply's calls: some providers use the same ids at every step.
   let calls: (Row & { type: "tool" })[] = [];
   for (const { seq, parentSeq, at, key, body } of entries) {
     if (body.type === "message") {
-      rows.push(messageRow(key ?? String(seq), body, { at, seq }));
+      rows.push(messageRow(key ?? String(seq), body, { at, seq, passedOn: isPassedOn(key, state) }));
     } else if (body.type === "reply") {
       const shared = { at, speaker: { ...body.agent, agent: true as const, scripted: body.scripted } };
       if (body.parts.some((part) => part.type !== "tool-call" && part.text.trim())) {
@@ -80,7 +84,7 @@ function storedRows(entries: Entry[], run: Run | null): Row[] {
       if (!isSilent(body)) rows.push({ type: "event", key: `event:${seq}`, seq, at, event: body });
     }
   }
-  const unanswered = run ? calls.filter(({ result }) => !result) : [];
+  const unanswered = state.run ? calls.filter(({ result }) => !result) : [];
   for (const row of unanswered) row.progress = row === unanswered[0] ? "running" : "next";
   return rows;
 }
@@ -99,15 +103,17 @@ function continues(previous: Row | undefined, { speaker, at = Date.now() }: Row)
 }
 
 /** All that the transcript shows, in order: the path, the stream, the queue, and what is still on its way. */
-export function toRows({ entries, state: { run, queued, switched }, writing, unconfirmed }: Sources): Row[] {
-  const rows = storedRows(entries, run);
+export function toRows({ entries, state, writing, unconfirmed }: Sources): Row[] {
+  const { run, queued, switched } = state;
+  const rows = storedRows(entries, state);
   addSwitch(rows, entries, switched);
   if (run && writing) {
     const speaker = { ...run.agent, ...writing, agent: true as const };
     rows.push({ type: "reply", key: `reply:${entries.at(-1)?.seq ?? 0}`, speaker });
   }
   queued.forEach(({ key, body }, index) => {
-    if (body.type === "message") rows.push(messageRow(key ?? `queued-${index}`, body, { pending: "queued" }));
+    if (body.type !== "message") return;
+    rows.push(messageRow(key ?? `queued-${index}`, body, { pending: "queued", passedOn: isPassedOn(key, state) }));
   });
   for (const { key, body } of unconfirmed) {
     const row = messageRow(key, body, { pending: "sending" });
