@@ -35,7 +35,8 @@ export function partsOf(page) {
 
 /** ARIA has no multi-line combobox, so axe advises against that role on a textarea. All else must pass. */
 export async function expectAccessible(page) {
-  const { violations } = await new AxeBuilder({ page }).analyze();
+  // The page has no frames, so axe needs no second page in which to gather their results.
+  const { violations } = await new AxeBuilder({ page }).setLegacyMode().analyze();
   const found = violations.flatMap(({ id, nodes }) => nodes.map(({ html }) => `${id}: ${html}`));
   expect(found.filter((finding) => !finding.startsWith("aria-allowed-role: <textarea"))).toEqual([]);
 }

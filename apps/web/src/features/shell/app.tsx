@@ -9,6 +9,7 @@ import { ApiProvider, useTRPC } from "../api/client.tsx";
 import { MeContext } from "../api/me.ts";
 import { Entrance } from "../auth/entrance.tsx";
 import { InvitationPage } from "../auth/invitation-page.tsx";
+import { Shortcuts } from "../shortcuts/shortcuts.tsx";
 import { Opening } from "./opening.tsx";
 import { Shell } from "./shell.tsx";
 
@@ -35,6 +36,7 @@ function Gate() {
   return (
     <MeContext value={me.data}>
       <Shell />
+      <Shortcuts />
     </MeContext>
   );
 }

@@ -1,7 +1,16 @@
 import { buttonClass } from "../../ui/button.tsx";
 import { Empty } from "../../ui/states.tsx";
 
-export function NoSuchPage() {
+/** For the whole window, where no header names the page. */
+export const NoSuchPage = () => (
+  <>
+    <title>No such page · Wheelhouse</title>
+    <h1 className="sr-only">No such page</h1>
+    <WrongAddress />
+  </>
+);
+
+export function WrongAddress() {
   return (
     <Empty
       title="There is no page at this address"
@@ -11,7 +20,6 @@ export function NoSuchPage() {
         </a>
       }
     >
-      <title>No such page · Wheelhouse</title>
       Check the link for a missing part.
     </Empty>
   );

@@ -7,6 +7,7 @@ export function Opening({ query }: { query?: { error: { message: string } | null
   return (
     <main className="flex h-dvh">
       <title>Wheelhouse</title>
+      <h1 className="sr-only">Wheelhouse</h1>
       {query?.error ? <Failed error={query.error} retry={query.refetch} /> : <Loading>{waiting}</Loading>}
     </main>
   );

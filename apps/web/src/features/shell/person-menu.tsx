@@ -1,10 +1,11 @@
-import { ChevronsUpDown, LogOut, Monitor, Moon, Sun } from "lucide-react";
+import { ChevronsUpDown, Keyboard, LogOut, Monitor, Moon, Sun } from "lucide-react";
 import { useState } from "react";
 import { attempt } from "../../ui/action.tsx";
 import { Avatar } from "../../ui/avatar.tsx";
 import { Menu, MenuItem, MenuSeparator } from "../../ui/menu.tsx";
 import { useMe } from "../api/me.ts";
 import { changeSession } from "../auth/post-auth.ts";
+import { showShortcuts } from "../shortcuts/shortcuts.tsx";
 import { navRowClass } from "./nav-link.tsx";
 
 const themes = [
@@ -40,6 +41,9 @@ export function PersonMenu() {
     <Menu button={button} placement="top-start">
       <ThemeItems />
       <MenuSeparator />
+      <MenuItem onClick={showShortcuts}>
+        <Keyboard /> Keyboard shortcuts
+      </MenuItem>
       <MenuItem onClick={() => attempt(changeSession("sign-out", {}, "/"))}>
         <LogOut /> Sign out
       </MenuItem>

@@ -2,7 +2,7 @@ import { lazy, type ReactNode } from "react";
 import { ConversationPage } from "../conversation/conversation-page.tsx";
 import { HomePage } from "../spaces/home-page.tsx";
 import { SpacePage } from "../spaces/space-page.tsx";
-import { NoSuchPage } from "./no-such-page.tsx";
+import { WrongAddress } from "./no-such-page.tsx";
 import { Page } from "./page.tsx";
 
 // A conversation is what most visits open, so the other pages load when they are asked for.
@@ -36,7 +36,7 @@ export function pageAt(path: string): ReactNode {
   }
   return (
     <Page title="No such page">
-      <NoSuchPage />
+      <WrongAddress />
     </Page>
   );
 }

@@ -1,0 +1,52 @@
+/** For each place, what can be done there and its keys. A space parts keys that do the same, or go either way. */
+const places: Record<string, Record<string, string>> = {
+  "In a message": {
+    Send: "Enter",
+    "Start a new line": "Shift+Enter",
+    "List commands": "/",
+    "List agents, people and files": "@",
+    "Choose a suggestion": "↑ ↓",
+    "Take the suggestion": "Tab Enter",
+    "Close what is open, else stop the run": "Esc",
+  },
+  "In the tree": {
+    "Previous or next entry": "↑ ↓",
+    "Previous or next branch end or label": "← →",
+    "First or last entry": "Home End",
+    "Switch to the entry": "Enter",
+    "Label the entry": "L",
+    "Close the tree": "Esc",
+  },
+  "In the transcript": { "Previous or next message": "↑ ↓", "Go to the message’s actions": "Tab" },
+  Elsewhere: {
+    "Show these shortcuts, outside a text field": "?",
+    "Close a dialog or a menu": "Esc",
+    "Post a comment on a plan": "Ctrl+Enter",
+  },
+};
+
+export function Sheet() {
+  return (
+    <div className="grid gap-x-10 gap-y-5 sm:grid-cols-2">
+      {Object.entries(places).map(([place, shortcuts]) => (
+        <section key={place}>
+          <h2 className="mb-1 text-xs font-medium text-muted">{place}</h2>
+          <dl>
+            {Object.entries(shortcuts).map(([action, keys]) => (
+              <div key={action} className="flex min-h-7 items-center justify-between gap-3">
+                <dt>{action}</dt>
+                <dd className="flex shrink-0 gap-1">
+                  {keys.split(" ").map((key) => (
+                    <kbd key={key} className="min-w-5 rounded border bg-surface px-1 text-center font-sans text-xs/5">
+                      {key}
+                    </kbd>
+                  ))}
+                </dd>
+              </div>
+            ))}
+          </dl>
+        </section>
+      ))}
+    </div>
+  );
+}
