@@ -280,6 +280,14 @@ CREATE TABLE "Notification" (
 );
 CREATE INDEX "Notification_userId_createdAt_idx" ON "Notification"("userId", "createdAt");
 
+CREATE TABLE "ReadMark" (
+  "conversationId" TEXT NOT NULL,
+  "userId" TEXT NOT NULL,
+  "seq" INTEGER NOT NULL,
+  "seenAt" TIMESTAMPTZ(3) NOT NULL,
+  CONSTRAINT "ReadMark_pkey" PRIMARY KEY ("conversationId", "userId")
+);
+
 CREATE TABLE "ModelCall" (
   "id" TEXT NOT NULL,
   "spaceId" TEXT NOT NULL,
@@ -337,3 +345,5 @@ ALTER TABLE "SpaceBlob" ADD CONSTRAINT "SpaceBlob_spaceId_fkey" FOREIGN KEY ("sp
 ALTER TABLE "SpaceBlob" ADD CONSTRAINT "SpaceBlob_hash_fkey" FOREIGN KEY ("hash") REFERENCES "Blob"("hash") ON DELETE CASCADE ON UPDATE CASCADE;
 ALTER TABLE "Notification" ADD CONSTRAINT "Notification_userId_fkey" FOREIGN KEY ("userId") REFERENCES "User"("id") ON DELETE CASCADE ON UPDATE CASCADE;
 ALTER TABLE "Notification" ADD CONSTRAINT "Notification_conversationId_fkey" FOREIGN KEY ("conversationId") REFERENCES "Conversation"("id") ON DELETE CASCADE ON UPDATE CASCADE;
+ALTER TABLE "ReadMark" ADD CONSTRAINT "ReadMark_conversationId_fkey" FOREIGN KEY ("conversationId") REFERENCES "Conversation"("id") ON DELETE CASCADE ON UPDATE CASCADE;
+ALTER TABLE "ReadMark" ADD CONSTRAINT "ReadMark_userId_fkey" FOREIGN KEY ("userId") REFERENCES "User"("id") ON DELETE CASCADE ON UPDATE CASCADE;

@@ -5,7 +5,6 @@ import { useTRPC, useTRPCClient } from "./client.tsx";
 
 /** The queries whose answers a change may have outdated. */
 function outdatedBy(notice: Notice, trpc: ReturnType<typeof useTRPC>): QueryFilters[] {
-  const inbox = trpc.inbox.pathFilter();
   switch (notice.topic) {
     // These are rare, and nearly every answer depends on them.
     case "all":
@@ -17,10 +16,12 @@ function outdatedBy(notice: Notice, trpc: ReturnType<typeof useTRPC>): QueryFilt
       return [
         trpc.conversation.list.queryFilter({ spaceId: notice.spaceId }),
         trpc.conversation.get.pathFilter(),
-        inbox,
+        trpc.inbox.marks.queryFilter({ spaceId: notice.spaceId }),
+        trpc.inbox.unread.pathFilter(),
+        trpc.inbox.list.pathFilter(),
       ];
     case "inbox":
-      return [inbox];
+      return [trpc.inbox.pathFilter()];
   }
 }
 

@@ -7,6 +7,7 @@ import { useConnected } from "../api/client.tsx";
 import { DumpDialog } from "../export/dump-dialog.tsx";
 import { InterviewDialog } from "../goals/interview-dialog.tsx";
 import { Editing } from "../history/editing.tsx";
+import { Reading } from "../inbox/reading.tsx";
 import { NavigationButton } from "../shell/navigation-button.tsx";
 import { Banners } from "./banners.tsx";
 import { Chat } from "./chat.tsx";
@@ -60,6 +61,7 @@ function Contents({ conversationId }: { conversationId: string }) {
       <InterviewDialog />
       <DumpDialog />
       <Editing />
+      <Reading />
     </DetailsContext>
   );
 }

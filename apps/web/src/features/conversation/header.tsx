@@ -20,7 +20,10 @@ export function Header() {
       <h1 className="min-w-0 flex-1 truncate font-semibold">{shown}</h1>
       <ModeChip />
       <ModelChip />
-      <MeterChip />
+      {/* Its place is kept, since its figure comes a moment later. */}
+      <div className="flex w-17 shrink-0 justify-end">
+        <MeterChip />
+      </div>
       <WhoIsHere />
       <SidebarButton />
     </header>

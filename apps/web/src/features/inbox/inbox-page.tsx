@@ -1,8 +1,18 @@
 import { useQuery } from "@tanstack/react-query";
-import { AtSign, Bell, ClipboardList, Forward, Inbox, type LucideIcon, ShieldQuestion, Target } from "lucide-react";
+import {
+  AtSign,
+  Bell,
+  Check,
+  ClipboardList,
+  Forward,
+  Inbox,
+  type LucideIcon,
+  ShieldQuestion,
+  Target,
+} from "lucide-react";
 import { useState } from "react";
 import { ActionButton, attempt } from "../../ui/action.tsx";
-import { Badge } from "../../ui/badge.tsx";
+import { IconButton } from "../../ui/button.tsx";
 import { formatMoment } from "../../ui/dates.ts";
 import { Link } from "../../ui/link.tsx";
 import { Row, Rows } from "../../ui/rows.tsx";
@@ -38,53 +48,61 @@ function AllowNotifications() {
   );
 }
 
+type InboxItem = Outputs["inbox"]["list"][number];
+
 export function InboxPage() {
   const inbox = useQuery(useTRPC().inbox.list.queryOptions());
   const client = useTRPCClient();
-  const { handle } = useMe();
-  const markAll = inbox.data?.some(({ read }) => !read) && (
-    <ActionButton action={() => client.inbox.markRead.mutate({})}>Mark all as read</ActionButton>
+  const dismissAll = inbox.data?.some(({ read }) => !read) && (
+    <ActionButton action={() => client.inbox.markRead.mutate({})}>Dismiss all</ActionButton>
   );
   return (
     <Page
       title="Inbox"
       actions={
         <>
+          {dismissAll}
           <AllowNotifications />
-          {markAll}
         </>
       }
     >
-      <Loaded query={inbox}>
-        {(items) =>
-          items.length === 0 ? (
-            <Empty title="Nothing for you yet" icon={<Inbox />}>
-              When someone mentions @{handle}, a goal of yours ends or pauses, or an agent needs your approval, it shows
-              here.
-            </Empty>
-          ) : (
-            <Column>
-              <Rows>
-                {items.map((item) => (
-                  <Item key={item.id} item={item} />
-                ))}
-              </Rows>
-            </Column>
-          )
-        }
-      </Loaded>
+      <Loaded query={inbox}>{(items) => <Items items={items} />}</Loaded>
     </Page>
   );
 }
 
-function Item({ item }: { item: Outputs["inbox"]["list"][number] }) {
+function Items({ items }: { items: InboxItem[] }) {
+  const { handle } = useMe();
+  const rowsOf = (read: boolean) =>
+    items.flatMap((item) => (item.read === read ? <Item key={item.id} item={item} /> : []));
+  const [waiting, earlier] = [rowsOf(false), rowsOf(true)];
+  return (
+    <Column>
+      {waiting.length > 0 ? (
+        <Rows>{waiting}</Rows>
+      ) : (
+        <Empty title="Nothing needs you" icon={<Inbox />}>
+          Mentions of @{handle}, handoffs, commands and plans to approve, and your goals that pause or end show here
+          until they are dealt with.
+        </Empty>
+      )}
+      {earlier.length > 0 && (
+        <details>
+          <summary className="mb-2 py-1 text-xs font-medium text-muted hover:text-ink">Dealt with</summary>
+          <Rows>{earlier}</Rows>
+        </details>
+      )}
+    </Column>
+  );
+}
+
+function Item({ item }: { item: InboxItem }) {
   const client = useTRPCClient();
   const { id, title, space } = item.conversation;
   const Icon = icons[item.kind] ?? Bell;
   const link = (
     <Link
       href={conversationPath({ spaceId: space.id, conversationId: id })}
-      onClick={() => attempt(client.inbox.markRead.mutate({ notificationId: item.id }))}
       className={`after:absolute after:inset-0 hover:underline ${item.read ? "font-normal text-muted" : ""}`}
     >
       {item.text}
@@ -96,7 +114,15 @@ function Item({ item }: { item: Outputs["inbox"]["list"][number] }) {
       title={link}
       detail={`${formatMoment(item.at)} · ${space.name} · ${title || "Untitled"}`}
     >
-      {!item.read && <Badge tone="accent">New</Badge>}
+      {!item.read && (
+        <IconButton
+          label="Dismiss"
+          className="relative"
+          onClick={() => attempt(client.inbox.markRead.mutate({ notificationId: item.id }))}
+        >
+          <Check />
+        </IconButton>
+      )}
     </Row>
   );
 }

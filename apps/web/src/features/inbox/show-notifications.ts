@@ -1,4 +1,3 @@
-import { attempt } from "../../ui/action.tsx";
 import { navigate } from "../../ui/link.tsx";
 import type { Client } from "../conversation/requests.ts";
 import { conversationPath } from "../spaces/spaces.tsx";
@@ -16,7 +15,6 @@ export async function showNewest(client: Client, count: number): Promise<void> {
       window.focus();
       navigate(path);
       notification.close();
-      void attempt(client.inbox.markRead.mutate({ notificationId: id }));
     });
   }
 }

@@ -1,15 +1,21 @@
 import { Archive, ChevronDown, Plus } from "lucide-react";
+import { usePathname } from "next/navigation";
 import { useState } from "react";
 import { attempt } from "../../ui/action.tsx";
 import { Loaded } from "../../ui/states.tsx";
 import { useHasRole } from "../api/me.ts";
+import { useMarks } from "../inbox/marks.tsx";
 import { navRowClass } from "../shell/nav-link.tsx";
 import { ConversationRow } from "./conversation-row.tsx";
-import { conversationsPerPage, useConversations, useNewConversation } from "./spaces.tsx";
+import { conversationPath, conversationsPerPage, useConversations, useNewConversation } from "./spaces.tsx";
+
+const mostAtOnce = 120;
 
 export function ConversationList({ spaceId }: { spaceId: string }) {
   const create = useNewConversation(spaceId);
   const [showArchived, setShowArchived] = useState(false);
+  // What is below the list would be pushed down as it arrives.
+  const isListed = !useConversations(spaceId).isPending;
   return (
     <div className="mb-2 ml-4 flex flex-col gap-px border-l pl-1.5">
       {useHasRole("member") && (
@@ -20,6 +26,7 @@ export function ConversationList({ spaceId }: { spaceId: string }) {
       <Conversations spaceId={spaceId} archived={false} />
       <button
         type="button"
+        hidden={!isListed}
         className={`${navRowClass} text-xs`}
         aria-expanded={showArchived}
         onClick={() => setShowArchived(!showArchived)}
@@ -33,19 +40,32 @@ export function ConversationList({ spaceId }: { spaceId: string }) {
 
 function Conversations({ spaceId, archived }: { spaceId: string; archived: boolean }) {
   const [limit, setLimit] = useState(conversationsPerPage);
+  const marks = useMarks(spaceId);
+  const path = usePathname();
   return (
     <Loaded query={useConversations(spaceId, { archived, limit })}>
       {(conversations) => (
         <ul aria-label={archived ? "Archived conversations" : "Conversations"} className="flex flex-col gap-px">
           {conversations.map((conversation) => (
-            <ConversationRow key={conversation.id} spaceId={spaceId} conversation={conversation} archived={archived} />
+            <ConversationRow
+              key={conversation.id}
+              spaceId={spaceId}
+              conversation={conversation}
+              archived={archived}
+              isOpen={path === conversationPath({ spaceId, conversationId: conversation.id })}
+              {...marks[conversation.id]}
+            />
           ))}
           {archived && conversations.length === 0 && (
             <li className="px-2 py-1 text-xs text-muted">None. Archive a conversation from its menu.</li>
           )}
           {conversations.length === limit && (
             <li className="grid">
-              <button type="button" className={navRowClass} onClick={() => setLimit(limit * 2)}>
+              <button
+                type="button"
+                className={navRowClass}
+                onClick={() => setLimit(limit + Math.min(limit, mostAtOnce))}
+              >
                 <ChevronDown /> Show more
               </button>
             </li>

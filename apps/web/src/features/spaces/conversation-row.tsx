@@ -1,25 +1,36 @@
 import { useQueryClient } from "@tanstack/react-query";
+import clsx from "clsx";
 import { Archive, ArchiveRestore, Ellipsis, Pencil, Trash2 } from "lucide-react";
-import { useState } from "react";
+import { memo, useId, useState } from "react";
 import { attempt } from "../../ui/action.tsx";
 import { IconButton } from "../../ui/button.tsx";
 import { confirm, Dialog } from "../../ui/dialog.tsx";
 import { Field } from "../../ui/field.tsx";
 import { Form } from "../../ui/form.tsx";
-import { navigate } from "../../ui/link.tsx";
+import { Link, navigate } from "../../ui/link.tsx";
 import { Menu, MenuItem } from "../../ui/menu.tsx";
 import { type Outputs, useTRPC, useTRPCClient } from "../api/client.tsx";
 import { useHasRole, useMe } from "../api/me.ts";
-import { NavLink } from "../shell/nav-link.tsx";
+import { Mark, type Marks } from "../inbox/marks.tsx";
+import { navLinkProps } from "../shell/nav-link.tsx";
 import { conversationPath } from "./spaces.tsx";
 
-type RowProps = { spaceId: string; conversation: Outputs["conversation"]["list"][number]; archived: boolean };
+type RowProps = Marks & {
+  spaceId: string;
+  conversation: Outputs["conversation"]["list"][number];
+  archived: boolean;
+  isOpen: boolean;
+};
 
 // Out of the way until it is wanted, except where nothing can hover.
 const revealed =
   "absolute inset-y-0 right-0 my-auto pointer-fine:opacity-0 group-focus-within:opacity-100 group-hover:opacity-100";
+const givesWay = "pointer-coarse:right-6 pointer-fine:group-focus-within:opacity-0 pointer-fine:group-hover:opacity-0";
 
-export function ConversationRow({ spaceId, conversation, archived }: RowProps) {
+/** It is told whether it is open, so that going elsewhere renders two rows and not the whole list. */
+export const ConversationRow = memo(function ConversationRow(props: RowProps) {
+  const { spaceId, conversation, archived, isOpen, working } = props;
+  const unread = props.unread && !isOpen;
   const api = useTRPCClient().conversation;
   const lists = useTRPC().conversation.list.pathFilter();
   const queries = useQueryClient();
@@ -27,6 +38,8 @@ export function ConversationRow({ spaceId, conversation, archived }: RowProps) {
   const conversationId = conversation.id;
   const path = conversationPath({ spaceId, conversationId });
   const title = conversation.title || "Untitled";
+  const markId = useId();
+  const isMember = useHasRole("member");
   const isMine = useMe().id === conversation.createdById;
   const mayDelete = useHasRole("admin") || isMine;
 
@@ -45,10 +58,16 @@ export function ConversationRow({ spaceId, conversation, archived }: RowProps) {
   );
   return (
     <li className="group relative">
-      <NavLink href={path} title={title} className="pr-7">
-        <span className="truncate">{title}</span>
-      </NavLink>
-      {useHasRole("member") && (
+      <Link href={path} title={title} aria-describedby={markId} {...navLinkProps(isOpen, "pr-7 pointer-coarse:pr-12")}>
+        <span className={clsx("truncate", unread && "font-medium text-ink")}>{title}</span>
+      </Link>
+      <Mark
+        id={markId}
+        unread={unread}
+        working={working}
+        className={clsx("absolute inset-y-0 right-0", isMember && givesWay)}
+      />
+      {isMember && (
         <Menu button={button}>
           <MenuItem onClick={() => setRenaming(true)}>
             <Pencil /> Rename
@@ -77,4 +96,4 @@ export function ConversationRow({ spaceId, conversation, archived }: RowProps) {
       )}
     </li>
   );
-}
+});

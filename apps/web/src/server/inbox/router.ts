@@ -2,7 +2,10 @@ import { announce } from "@wheelhouse/core/events/changes";
 import { openTo } from "@wheelhouse/core/spaces/visible";
 import { db } from "@wheelhouse/db";
 import { z } from "zod";
-import { id, personProcedure, router } from "../trpc.ts";
+import { conversationProcedure, id, personProcedure, router, spaceProcedure } from "../trpc.ts";
+import "./activity.ts";
+import { markSeen, marksIn } from "./marks.ts";
+import { settle } from "./settle.ts";
 
 const shownAtMost = 100;
 
@@ -10,12 +13,11 @@ const shownAtMost = 100;
 const inboxOf = (userId: string) => ({ userId, conversation: { space: openTo(userId) } });
 
 export const inboxRouter = router({
-  unread: personProcedure("viewer").query(({ ctx }) =>
-    db.notification.count({ where: { ...inboxOf(ctx.person.id), readAt: null } }),
-  ),
+  unread: personProcedure("viewer").query(({ ctx }) => settle(inboxOf(ctx.person.id))),
 
-  /** The unread ones first, then the newest. */
+  /** Those that still wait first, then the newest. */
   list: personProcedure("viewer").query(async ({ ctx }) => {
+    await settle(inboxOf(ctx.person.id));
     const rows = await db.notification.findMany({
       where: inboxOf(ctx.person.id),
       include: { conversation: { select: { id: true, title: true, space: { select: { id: true, name: true } } } } },
@@ -32,7 +34,11 @@ export const inboxRouter = router({
     }));
   }),
 
-  /** With no id, all of them. */
+  marks: spaceProcedure("viewer").query(({ ctx }) => marksIn(ctx.space.id, ctx.person.id)),
+
+  seen: conversationProcedure("viewer").mutation(({ ctx }) => markSeen(ctx.conversationId, ctx.person.id)),
+
+  /** Dismisses an item; with no id, all of them. */
   markRead: personProcedure("viewer")
     .input(z.object({ notificationId: id.optional() }))
     .mutation(async ({ ctx: { person }, input }) => {

@@ -1,0 +1,36 @@
+import { announce } from "@wheelhouse/core/events/changes";
+import { sql } from "@wheelhouse/db";
+
+type Marked = { id: string; unread: boolean; working: boolean };
+
+/**
+ * A space's conversations that have entries which the person has not seen, or an agent at work. Both follow from
+ * columns that every commit writes anyway. What was said before the person joined the team is not news to them.
+ */
+export async function marksIn(spaceId: string, userId: string) {
+  const rows = await sql<Marked>(
+    `SELECT * FROM (
+       SELECT c.id,
+         COALESCE(c."lastSeq" > mark.seq, c."lastSeq" > 0 AND c."activeAt" > person."createdAt") AS unread,
+         c."lastSeq" > 0 AND c.id IN (
+           SELECT COALESCE("parentId", id) FROM "Conversation" WHERE "spaceId" = $1 AND "dueAt" IS NOT NULL
+         ) AS working
+       FROM "Conversation" c
+       JOIN "User" person ON person.id = $2
+       LEFT JOIN "ReadMark" mark ON mark."userId" = $2 AND mark."conversationId" = c.id
+       WHERE c."spaceId" = $1 AND c."parentId" IS NULL AND c."archivedAt" IS NULL
+     ) marked WHERE unread OR working`,
+    [spaceId, userId],
+  );
+  return Object.fromEntries(rows.map(({ id, ...marks }) => [id, marks]));
+}
+
+export async function markSeen(conversationId: string, userId: string): Promise<void> {
+  await sql(
+    `INSERT INTO "ReadMark" ("userId", "conversationId", seq, "seenAt")
+     SELECT $2, id, "lastSeq", now() FROM "Conversation" WHERE id = $1
+     ON CONFLICT ("userId", "conversationId") DO UPDATE SET seq = GREATEST("ReadMark".seq, EXCLUDED.seq), "seenAt" = now()`,
+    [conversationId, userId],
+  );
+  await announce({ topic: "inbox", userId });
+}

@@ -1,0 +1,55 @@
+import { randomUUID } from "node:crypto";
+import { expect } from "@playwright/test";
+import { expectAccessible, test } from "./support/conversation.ts";
+
+test("a conversation is marked as at work and unread, live, until the person opens it on any device", async ({
+  open,
+  model,
+  team: { owner, member, spaceId },
+}) => {
+  const { conversationId } = await owner.api.conversation.create.mutate({ spaceId, title: "Elsewhere" });
+  const [desk, laptop, owners] = await Promise.all([open(member), open(member), open(owner)]);
+  const row = ({ page }) => page.getByRole("link", { name: "Elsewhere", exact: true });
+  const say = (text) => owner.api.command.submit.mutate({ conversationId, text, key: randomUUID() });
+  await expect(row(desk)).toHaveAccessibleDescription("Elsewhere");
+
+  await row(owners).click();
+  const answer = model.next();
+  await say("Fix the cart");
+  await expect(row(desk)).toHaveAccessibleDescription("Unread. An agent is at work");
+  await expectAccessible(desk.page);
+  (await answer).end("Fixed.");
+  await expect(row(laptop)).toHaveAccessibleDescription("Unread");
+  await expect.poll(async () => (await owner.api.inbox.marks.query({ spaceId }))[conversationId]).toBeUndefined();
+
+  await say(`@${member.handle} please look`);
+  await laptop.page.getByRole("link", { name: /Inbox 1\s+unread/ }).click();
+  await expect(laptop.page.getByRole("link", { name: /please look/ })).toBeVisible();
+  await row(desk).click();
+  await expect(laptop.page.getByText("Nothing needs you")).toBeVisible();
+  await expect(row(laptop)).toHaveAccessibleDescription("Elsewhere");
+});
+
+test("a paused goal and a plan stay in the inbox when seen, and go when anyone deals with them", async ({
+  model,
+  conversation: { conversationId },
+  team: { owner, member, stack },
+}) => {
+  const say = ({ api }, text) => api.command.submit.mutate({ conversationId, text, key: randomUUID() });
+  const waiting = async () => (await member.api.inbox.list.query()).flatMap(({ kind, read }) => (read ? [] : kind));
+
+  await say(member, "/loop pick a database");
+  await expect.poll(waiting, { timeout: 60_000 }).toEqual(["goal"]);
+  const drafting = model.next();
+  await say(member, "/plan fix the cart");
+  (await drafting).call("submit_plan", { title: "Fix the cart", body: "Multiply.", steps: ["Change cart.js"] });
+  await expect.poll(waiting).toEqual(["plan", "goal"]);
+  await member.api.inbox.seen.mutate({ conversationId });
+  expect(await waiting()).toEqual(["plan", "goal"]);
+
+  await owner.api.plan.approve.mutate({ conversationId, revision: 1 });
+  await expect.poll(waiting).toEqual(["goal"]);
+  const [{ state }] = await stack.sql(`SELECT state FROM "Conversation" WHERE id = $1`, [conversationId]);
+  await owner.api.goal.drop.mutate({ conversationId, goalId: JSON.parse(state).goals[0].id });
+  await expect.poll(waiting).toEqual([]);
+});
