@@ -11,7 +11,7 @@ test("a conversation is marked as at work and unread, live, until the person ope
   const [desk, laptop, owners] = await Promise.all([open(member), open(member), open(owner)]);
   const row = ({ page }) => page.getByRole("link", { name: "Elsewhere", exact: true });
   const say = (text) => owner.api.command.submit.mutate({ conversationId, text, key: randomUUID() });
-  await expect(row(desk)).toHaveAccessibleDescription("Elsewhere");
+  await expect(row(desk)).toHaveAccessibleDescription("");
 
   await row(owners).click();
   const answer = model.next();
@@ -27,7 +27,7 @@ test("a conversation is marked as at work and unread, live, until the person ope
   await expect(laptop.page.getByRole("link", { name: /please look/ })).toBeVisible();
   await row(desk).click();
   await expect(laptop.page.getByText("Nothing needs you")).toBeVisible();
-  await expect(row(laptop)).toHaveAccessibleDescription("Elsewhere");
+  await expect(row(laptop)).toHaveAccessibleDescription("");
 });
 
 test("a paused goal and a plan stay in the inbox when seen, and go when anyone deals with them", async ({
