@@ -56,7 +56,10 @@ test("/vibe hands the editing to workers, each with its tier's model and the set
     () => conversation.rename.mutate({ ...own, title: "Mine" }),
     () => conversation.archive.mutate({ ...own, archived: true }),
     () => conversation.delete.mutate(own),
-    ...["Do more", "/vibe", "/vibe more"].map((text) => () => command.submit.mutate({ ...own, text, key: "key" })),
+    () => owner.api.context.compact.mutate(own),
+    ...["Do more", "/vibe", "/vibe more", "/clear", "/todo append x"].map(
+      (text) => () => command.submit.mutate({ ...own, text, key: "key" }),
+    ),
   ]) {
     await expect(attempt()).rejects.toThrow("worker's transcript");
   }

@@ -1,7 +1,8 @@
 import type { Entry, EntryBody } from "@wheelhouse/core/conversation/entry";
 import { lastWords } from "@wheelhouse/core/conversation/last-words";
-import type { Wait } from "@wheelhouse/core/conversation/state";
+import type { ConversationState, Wait } from "@wheelhouse/core/conversation/state";
 import { planMarkdown } from "@wheelhouse/core/plans/document";
+import { crewOf, isBusy } from "@wheelhouse/core/vibe/worker";
 import type { Follower } from "./follow.ts";
 import { print } from "./print.ts";
 
@@ -11,13 +12,18 @@ function describeWait(wait: Wait): string {
 }
 
 /** The entries from the message with this key to the end of its run, once all are there. */
-function turnOf(entries: Entry[], key: string): Entry[] | undefined {
+function turnOf(entries: Entry[], state: ConversationState, key: string): Entry[] | undefined {
   const start = entries.findLastIndex((entry) => entry.key === key);
   const message = entries[start]?.body;
   if (!message) return;
   if (message.type === "message" && !message.to) return [];
   const end = entries.findIndex(({ body }, index) => index > start && body.type === "end");
-  return end === -1 ? undefined : entries.slice(start, end + 1);
+  if (end === -1) return;
+  const turn = entries.slice(start, end + 1);
+  if (!turn.some(({ body }) => body.type === "result" && /^vibe_(spawn|send)$/.test(body.tool))) return turn;
+  // A conductor that did not wait for its workers is called back when they are done.
+  if (state.run || crewOf(state, undefined).some((worker) => isBusy(worker) || worker.report)) return;
+  return entries.slice(start, entries.findLastIndex(({ body }) => body.type === "end") + 1);
 }
 
 /** The last plan that a turn submitted, as markdown. */
@@ -40,7 +46,7 @@ export async function awaitTurn(follower: Follower, key: string): Promise<void> 
     const waiting = state.run?.wait ? describeWait(state.run.wait) : "";
     if (waiting !== told) print(waiting, process.stderr);
     told = waiting;
-    return turnOf(entries, key);
+    return turnOf(entries, state, key);
   });
 
   const bodies = turn.map(({ body }) => body);

@@ -10,7 +10,7 @@ import { LRUCache } from "lru-cache";
 export type Caller = () => Promise<Person | null>;
 
 export type InSpace = { person: Person; space: Space };
-export type InConversation = InSpace & { conversationId: string };
+export type InConversation = InSpace & { conversationId: string; isWorker: boolean };
 
 export function requireRole(person: Person | null, role: Role): Person {
   if (!person) throw new Refusal("Sign in first, or give a valid API token.", "UNAUTHORIZED");
@@ -28,16 +28,30 @@ export async function enterSpace(caller: Caller, spaceId: string, role: Role): P
   return { person: requireRole(person, role), space };
 }
 
-// A conversation never moves to another space.
-const spaceIds = new LRUCache<string, string>({
+// Neither of these ever changes.
+const places = new LRUCache<string, { spaceId: string; isWorker: boolean }>({
   max: 50_000,
-  fetchMethod: async (id) => (await readConversation(id)).spaceId,
+  async fetchMethod(id) {
+    const { spaceId, state } = await readConversation(id);
+    return { spaceId, isWorker: state.assignment !== undefined };
+  },
 });
+
+/** A worker's conversation is its conductor's to change. People only read it, and the owner approves its commands. */
+export function requireRoleHere({ person, isWorker }: InConversation, role: Role): void {
+  requireRole(person, role);
+  if (isWorker && role === "member") {
+    throw new Refusal("This is a worker's transcript. Message or stop the worker from the workers panel.");
+  }
+}
 
 export async function enterConversation(caller: Caller, conversationId: string, role: Role): Promise<InConversation> {
   requireRole(await caller(), "viewer");
   try {
-    return { ...(await enterSpace(caller, await spaceIds.forceFetch(conversationId), role)), conversationId };
+    const { spaceId, isWorker } = await places.forceFetch(conversationId);
+    const inside = { ...(await enterSpace(caller, spaceId, "viewer")), conversationId, isWorker };
+    requireRoleHere(inside, role);
+    return inside;
   } catch (error) {
     throw error instanceof Refusal && error.code === "NOT_FOUND" ? noSuchConversation() : error;
   }

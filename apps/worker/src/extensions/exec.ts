@@ -92,7 +92,6 @@ function headAndTail(text: string): string {
 export async function exec(input: ExecInput): Promise<ExecOutput> {
   const conversation = await readConversation(input.conversationId);
   assertOpen(conversation);
-  if (conversation.state.assignment) throw new Refusal("This is a worker's transcript. Run it in the conversation.");
   const space = await loadSpace(conversation.spaceId);
   if (running >= atOnce) {
     throw new Refusal(`${atOnce} quick commands are running already. Try again in a moment.`, "TOO_MANY_REQUESTS");

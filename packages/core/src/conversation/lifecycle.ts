@@ -4,12 +4,10 @@ import { logFailure } from "../log.ts";
 import { removeFiles } from "../repository/requests.ts";
 import type { Space } from "../spaces/space.ts";
 import { oneLine } from "../text.ts";
-import { assertNotWorker } from "../vibe/guard.ts";
 import { haltWork } from "../vibe/requests.ts";
 import type { Named } from "./entry.ts";
 import { stopRun } from "./runs.ts";
 import { initialState } from "./state.ts";
-import { readConversation } from "./store.ts";
 import { wake } from "./wake.ts";
 
 const titleLength = 120;
@@ -28,13 +26,11 @@ export async function createConversation(spaceId: string, createdById: string, t
 }
 
 export async function renameConversation(id: string, title: string): Promise<void> {
-  assertNotWorker((await readConversation(id)).state);
   const { spaceId } = await db.conversation.update({ where: { id }, data: { title: oneLine(title, titleLength) } });
   await listChanged(spaceId);
 }
 
 export async function archiveConversation(id: string, archived: boolean, by: Named): Promise<void> {
-  assertNotWorker((await readConversation(id)).state);
   const { spaceId } = await db.conversation.update({
     where: { id },
     data: { archivedAt: archived ? new Date() : null },
@@ -44,7 +40,6 @@ export async function archiveConversation(id: string, archived: boolean, by: Nam
 }
 
 export async function deleteConversation(space: Space, id: string, by: Named): Promise<void> {
-  assertNotWorker((await readConversation(id)).state);
   await stopRun(id, by);
   const workers = await db.conversation.findMany({ where: { parentId: id }, select: { id: true } });
   await db.conversation.delete({ where: { id } });

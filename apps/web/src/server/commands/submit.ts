@@ -15,7 +15,7 @@ import { changeConversation, type Draft } from "@wheelhouse/core/conversation/st
 import { limits } from "@wheelhouse/core/limits";
 import { expandMcpPrompt } from "@wheelhouse/core/mcp/prompts";
 import { Refusal } from "@wheelhouse/core/refusal";
-import { named, requireRole } from "../access.ts";
+import { named, requireRoleHere } from "../access.ts";
 import { runExec } from "../extensions/exec.ts";
 import { catalogFor } from "./catalog.ts";
 import { handlers } from "./handlers.ts";
@@ -90,7 +90,7 @@ export async function submitLine(submission: Submission): Promise<Outcome> {
     const { message, suggestions, code } = line;
     return { type: "error", message, suggestions, canSendAsText: code === "unknown-command" };
   }
-  requireRole(submission.person, leastRole(line));
+  requireRoleHere(submission, leastRole(line));
   if (line.type === "message") return send(submission, line);
   if (submission.attachments.length > 0 && !becomesMessage(line)) {
     throw new Refusal(`/${line.name} takes no attachments. Remove them, or send them with a message.`);
