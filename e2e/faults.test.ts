@@ -85,7 +85,7 @@ test("a watcher that stops reading is cut off, and the others get everything", a
 
   let seen = 0;
   const onData = ({ data }) => {
-    seen += data?.entries?.length ?? 0;
+    seen += data.entries?.length ?? 0;
   };
   const watching = owner.api.conversation.watch.subscribe({ conversationId }, { onData });
   for (let count = 0; count < 8; count++) await conversation.submit(`@${owner.handle} ${"x".repeat(900_000)}`);

@@ -45,7 +45,7 @@ function watch(conversationId) {
     { conversationId },
     {
       onData({ data }) {
-        if (data) page.entries = data.reset ? data.entries : page.entries.concat(data.entries);
+        if (data.type === "update") page.entries = data.reset ? data.entries : page.entries.concat(data.entries);
       },
     },
   );

@@ -42,8 +42,8 @@ test("/stop keeps the half-written reply and the queued message, and the next tu
   mock.respond(() => ({ text: "Half of it and the rest", hold }));
   let streamed = "";
   const { conversationId } = conversation;
-  const onData = (event) => {
-    streamed += event.text ?? "";
+  const onData = ({ data }) => {
+    streamed += data.text ?? "";
   };
   const watching = owner.api.conversation.watch.subscribe({ conversationId }, { onData });
   const sent = conversation.cli("Write");
@@ -57,6 +57,10 @@ test("/stop keeps the half-written reply and the queued message, and the next tu
   expect(await conversation.all("reply")).toMatchObject([{ interrupted: true, parts: [{ text: streamed }] }]);
   expect(await conversation.all("message")).toHaveLength(2);
   expect(mock.requests).toHaveLength(1);
+  // Its reservation was near half a dollar.
+  const [{ cost }] = await stack.sql(`SELECT cost::int FROM "ModelCall" WHERE "conversationId" = $1`, [conversationId]);
+  expect(cost).toBeGreaterThan(0);
+  expect(cost).toBeLessThan(250_000);
   mock.respond(() => ({ text: "Again." }));
   expect((await conversation.cli("Go on")).stdout).toBe("Again.");
 });
@@ -74,6 +78,38 @@ test("/stop ends a shell command, and the calls after it are answered without be
   ]);
   expect(existsSync(join(conversation.checkout, "late"))).toBe(false);
   expect(await conversation.cli("Go on")).toMatchObject({ stderr: "", stdout: "Fine." });
+});
+
+test("whoever steers a run pays from then on, and cannot steer with their cap used up", async () => {
+  const conversation = await newSpace();
+  const [member, spent] = [await addPerson(stack, "member"), await addPerson(stack, "member")];
+  await stack.sql(`UPDATE "User" SET "monthlyCap" = 0 WHERE id = $1`, [spent.id]);
+  const { hold, open } = gate();
+  mock.respond(() => ({ text: "On it.", hold }));
+  await conversation.submit("Start");
+  await expect.poll(() => mock.requests).toHaveLength(1);
+  await expect(conversationIn(stack, spent, conversation).submit("Mine too")).rejects.toThrow("monthly cap is used up");
+  await conversationIn(stack, member, conversation).submit("And this");
+  open();
+  await conversation.idle();
+  const payers = await stack.sql(`SELECT "userId" FROM "ModelCall" WHERE "spaceId" = $1 ORDER BY "createdAt"`, [
+    conversation.spaceId,
+  ]);
+  expect(payers).toEqual([{ userId: owner.id }, { userId: member.id }]);
+});
+
+test("a command file appears also when the set-up command wrote it, or a turn that was then stopped", async () => {
+  const write = (name) => `mkdir -p .claude/commands; echo Hi > .claude/commands/${name}.md`;
+  const conversation = await newSpace({}, { setupCommand: write("first") });
+  const { conversationId } = conversation;
+  const names = async () =>
+    (await owner.api.command.catalog.query({ conversationId })).catalog.entries.map(({ name }) => name);
+  expect(await names()).toEqual(["first"]);
+  mock.respond(() => bash(`${write("second")}; touch started; sleep 600`));
+  await conversation.submit("Write");
+  await expect.poll(() => existsSync(join(conversation.checkout, "started"))).toBe(true);
+  await conversation.say("/stop");
+  await expect.poll(names).toEqual(["first", "second"]);
 });
 
 test("a bad tool call gets an error to act on, and a model that repeats itself meets the ceiling", async () => {

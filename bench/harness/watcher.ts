@@ -1,10 +1,8 @@
-import type { Chunk } from "@wheelhouse/core/conversation/streaming";
 import { WebSocket } from "ws";
-import type { Update } from "../../apps/web/src/server/live/watch.ts";
+import type { Update, WatchEvent } from "../../apps/web/src/server/live/watch.ts";
 import type { Listener } from "./server.ts";
 
-type Event = Chunk | { type: "people" } | { type?: undefined; data: Update };
-type Frame = { id: string; result?: { data?: Event }; error?: { message: string } };
+type Frame = { id: string; result?: { data?: { data: WatchEvent } }; error?: { message: string } };
 
 /** Subscribes as the page does, but speaks tRPC's wire format by hand, which is all that 500 watchers can afford. */
 export function watchOverSocket(url: string, token: string, ids: string[], listener: Listener): Promise<() => void> {
@@ -34,13 +32,13 @@ export function watchOverSocket(url: string, token: string, ids: string[], liste
     }
 
     function onFrame({ id, result, error }: Frame): void {
-      const event = result?.data;
+      const event = result?.data?.data;
       if (error) fail(new Error(error.message));
       else if (event?.type === "chunk" && event.kind === "text") {
         streamed.set(id, event.offset + event.text.length);
         listener.text(id, event.text);
-      } else if (event && event.type === undefined) {
-        if (streamed.has(id)) onUpdate(id, event.data);
+      } else if (event?.type === "update") {
+        if (streamed.has(id)) onUpdate(id, event);
         else if (streamed.set(id, 0).size === ids.length) resolve(() => socket.terminate());
       }
     }

@@ -44,8 +44,8 @@ async function untilReady(api: Api, conversationId: string): Promise<string> {
       { conversationId },
       {
         onError,
-        onData(event) {
-          const checkout = "data" in event ? event.data.state.checkout : undefined;
+        onData({ data: event }) {
+          const checkout = event.type === "update" ? event.state.checkout : undefined;
           if (checkout?.status === "ready") resolve(conversationId);
           if (checkout?.status === "failed") onError(new Error(checkout.reason));
         },

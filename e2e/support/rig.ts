@@ -19,8 +19,9 @@ export const bash = (command) => ({ calls: [{ tool: "bash", input: { command } }
 
 /** The results since the agent's last answer or the last thing that someone said. The platform's notes do not count. */
 export function resultsInTurn({ messages }) {
-  const begins = ({ role, text, calls }) =>
-    role === "user" ? text.startsWith("[") : role === "assistant" && calls.length === 0;
+  const wasCutOff = (index) => messages[index + 1]?.text.includes("The server stopped during that reply");
+  const begins = ({ role, text, calls }, index) =>
+    role === "user" ? text.startsWith("[") : role === "assistant" && calls.length === 0 && !wasCutOff(index);
   return messages.slice(messages.findLastIndex(begins) + 1).filter(({ role }) => role === "tool");
 }
 

@@ -18,9 +18,9 @@ export async function follow(api: Api, conversationId: string): Promise<Follower
   api.conversation.watch.subscribe(
     { conversationId },
     {
-      onData(event) {
-        if (!("data" in event)) return;
-        const { entries, state, reset } = event.data as Seen & { reset: boolean };
+      onData({ data: event }) {
+        if (event.type !== "update") return;
+        const { entries, state, reset } = event;
         seen = { entries: reset || !seen ? entries : seen.entries.concat(entries), state };
         wake();
       },

@@ -65,3 +65,8 @@ export async function awaitGoal(follower: Follower, goalId: string): Promise<voi
   }
   throw new Error(`The ${goal.kind} is paused. ${standing.detail}`);
 }
+
+export async function warnOfUnknownPrice(follower: Follower, goalId: string): Promise<void> {
+  const goal = await follower.until(({ state }) => state.goals?.find(({ id }) => id === goalId) ?? null);
+  if (goal?.unpriced) print(unknownPriceWords(goal), process.stderr);
+}

@@ -4,7 +4,7 @@ import { isTRPCClientError } from "@trpc/client";
 import { messageOf } from "@wheelhouse/core/refusal";
 import { type Api, withApi } from "./api.ts";
 import { follow } from "./follow.ts";
-import { awaitGoal } from "./goal.ts";
+import { awaitGoal, warnOfUnknownPrice } from "./goal.ts";
 import { print } from "./print.ts";
 import { saveFile } from "./save-file.ts";
 import { awaitTurn } from "./turn.ts";
@@ -52,7 +52,9 @@ export function send(conversationId: string, text: string, { detach, asText, out
       case "file":
         return print(await saveFile(outcome, out));
       case "goal":
-        return follower ? awaitGoal(follower, outcome.goalId) : print(outcome.goalId);
+        if (follower) return awaitGoal(follower, outcome.goalId);
+        await warnOfUnknownPrice(await follow(api, conversationId), outcome.goalId);
+        return print(outcome.goalId);
       case "sent":
         return follower && awaitTurn(follower, key);
     }

@@ -32,6 +32,11 @@ export function toClientError(error: unknown): TRPCError {
   });
 }
 
+/** A `catch` handler in a subscription: it stays open while the database is away, and ends on a refusal. */
+export function unlessRefused(error: unknown): void {
+  if (error instanceof Refusal) throw toClientError(error);
+}
+
 const callsAtMost = Number(process.env.WHEELHOUSE_CALLS_PER_MINUTE || 20_000);
 const calls = rateLimit(
   callsAtMost,

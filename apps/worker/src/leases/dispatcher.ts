@@ -1,3 +1,4 @@
+import { setTimeout as sleep } from "node:timers/promises";
 import { runsQueue } from "@wheelhouse/core/conversation/wake";
 import { log, logFailure } from "@wheelhouse/core/log";
 import { sql } from "@wheelhouse/db";
@@ -29,6 +30,7 @@ export function startDispatcher(serve: (lease: Lease) => Promise<void>) {
     }
   }
 
+  let enqueued = new Set<string>();
   async function reconcile() {
     const leases = [...busy.values()].flatMap(({ lease }) => (lease?.held ? lease : []));
     const rows = await sql<{ id: string; fence: number; version: number; due: boolean }>(
@@ -46,8 +48,16 @@ export function startDispatcher(serve: (lease: Lease) => Promise<void>) {
       // The signal of a stop is lost if its sender dies right after the commit.
       else if (row.version > version) lease.lookAgain().catch(logFailure("Could not look at a conversation"));
     }
-    if (busy.size >= slots) return;
-    for (const { id, due } of rows) if (due && !busy.has(id)) await runsQueue.add(host, { conversationId: id });
+    const due = rows.filter(({ id, due }) => due && !busy.has(id)).slice(0, Math.max(0, slots - busy.size));
+    const unheard = new Set(due.map(({ id }) => id));
+    for (const conversationId of unheard) {
+      // Work whose last job did not arrive either no longer waits for the queue.
+      const waking = enqueued.has(conversationId)
+        ? attend({ conversationId })
+        : runsQueue.add(host, { conversationId });
+      waking.catch((err) => log.warn({ err }, "Could not wake a conversation"));
+    }
+    enqueued = unheard;
   }
 
   let isReconciling = false;
@@ -69,5 +79,6 @@ export function startDispatcher(serve: (lease: Lease) => Promise<void>) {
     startDraining();
     setTimeout(abandonAll, graceMs);
     await worker.close();
+    while (busy.size > 0) await sleep(20);
   };
 }

@@ -1,4 +1,5 @@
 import type { ToolResult } from "@wheelhouse/core/conversation/entry";
+import { changeConversation } from "@wheelhouse/core/conversation/store";
 import { callModel } from "@wheelhouse/core/models/call";
 import type { CallResult } from "@wheelhouse/core/models/types";
 import { requestOf } from "@wheelhouse/core/window/project";
@@ -50,8 +51,7 @@ async function reindex(turn: Turn, result: CallResult): Promise<string | undefin
   return indexCheckout(turn.space.id, turn.workspace.dir);
 }
 
-/** Takes a run from wherever it stands until it ends or parks. A step costs two commits. */
-export async function runAgentLoop(turn: Turn): Promise<void> {
+async function takeSteps(turn: Turn): Promise<void> {
   await recoverPartialReply(turn);
   for (let results = await resumeTools(turn); results; ) {
     if (isDraining()) return handOver(turn, results);
@@ -66,4 +66,17 @@ export async function runAgentLoop(turn: Turn): Promise<void> {
     const calls = await finishStep(turn, step, result, await reindex(turn, result));
     results = calls && (await useTools(turn, calls));
   }
+}
+
+/** Takes a run from wherever it stands until it ends or parks. A step costs two commits. */
+export async function runAgentLoop(turn: Turn): Promise<void> {
+  await takeSteps(turn);
+  if (!turn.wrote) return;
+  // It was stopped, or met a limit, after a write.
+  const { id, state } = turn.lease.conversation;
+  const index = await indexCheckout(turn.space.id, turn.workspace.dir);
+  if (index === state.index) return;
+  await changeConversation(id, (draft) => {
+    if (draft.state.index === state.index) draft.state.index = index;
+  });
 }

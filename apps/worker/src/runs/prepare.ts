@@ -87,8 +87,10 @@ async function prepare(lease: Lease, space: Space, assignment?: Assignment): Pro
   const note = wasCutOff
     ? setUpNote("The set-up command was interrupted", command, "The worker stopped. It was not run again.", true)
     : await setUp(lease, space, command);
+  const index = await indexCheckout(space.id, pathsOf(checkoutOf(lease)).dir);
   await lease.change((draft) => {
     draft.append(note);
+    draft.state.index = index;
     draft.state.checkout = { status: "ready" };
   });
 }

@@ -73,6 +73,8 @@ async function execute(turn: Turn, call: ToolCall): Promise<Unstored> {
   if (!tool.definition.readOnly) {
     turn.wrote = true;
     await recordFilesBefore(turn.lease);
+    // Plan mode may have begun meanwhile.
+    if (!definitionOf(turn, call)) return [resultOf(call, refuse(turn, call))];
   }
   return [resultOf(call, await runTool(tool, call, context).finally(stream.end))];
 }

@@ -1,7 +1,8 @@
 import { db } from "@wheelhouse/db";
 import { cachedUntil } from "../events/changes.ts";
+import { Refusal } from "../refusal.ts";
 import type { Space } from "../spaces/space.ts";
-import { type Cap, spaceCap } from "./caps.ts";
+import { type Cap, spaceCap, spent } from "./caps.ts";
 
 const loadSpender = cachedUntil(["people"], (id) =>
   db.user.findUnique({ where: { id }, select: { name: true, monthlyCap: true } }),
@@ -10,15 +11,25 @@ const loadSpender = cachedUntil(["people"], (id) =>
 /** What a person spends in the current calendar month, in UTC, over all spaces. */
 export const personAccount = (userId: string): string => `person:${userId}:${new Date().toISOString().slice(0, 7)}`;
 
-/** The caps that hold for any call that this person causes in this space. */
-export async function capsFor(space: Space, userId: string): Promise<Cap[]> {
+async function personCap(userId: string): Promise<Cap> {
   const person = await loadSpender(userId);
-  const personCap: Cap = {
+  return {
     account: personAccount(userId),
     // With no cap the account is kept all the same, so that one set in mid-month counts what came before it.
     limit: Number(person?.monthlyCap ?? Number.MAX_SAFE_INTEGER),
     label: `${person?.name}'s monthly cap`,
     remedy: "An admin can raise it in Settings → Monthly caps.",
   };
-  return [spaceCap(space), personCap];
+}
+
+/** The caps that hold for any call that this person causes in this space. */
+export const capsFor = async (space: Space, userId: string): Promise<Cap[]> => [
+  spaceCap(space),
+  await personCap(userId),
+];
+
+/** Steering a run makes it the steerer's to pay for, so someone who has nothing left would only end it. */
+export async function assertUnderOwnCap(userId: string): Promise<void> {
+  const { account, limit, label, remedy } = await personCap(userId);
+  if ((await spent(account)) >= limit) throw new Refusal(`${label} is used up. ${remedy}`, "PRECONDITION_FAILED");
 }

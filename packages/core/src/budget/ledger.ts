@@ -15,6 +15,7 @@ export type Reservation = {
   id: string;
   /** The limit that the call must send. */
   maxOutputTokens: number;
+  inputTokens: number;
   /** Micro-dollars; null where the price is unknown, and no cap on money can hold. */
   cost: number | null;
   accounts: string[];
@@ -45,7 +46,7 @@ export async function reserve(sql: Sql, { model, purpose, input, payer, caps }: 
      ON CONFLICT (account) DO UPDATE SET used = "Spend".used + $7 RETURNING account, used`,
     [id, payer.spaceId, payer.conversationId, payer.userId, model.name, purpose, cost, accounts],
   );
-  const reservation = { id, maxOutputTokens: wanted, cost, accounts, rates: model.rates };
+  const reservation = { id, maxOutputTokens: wanted, inputTokens, cost, accounts, rates: model.rates };
   if (!rates || !cost) return reservation;
 
   const roomUnder = (cap: Cap) => cap.limit - Number(totals.find((row) => row.account === cap.account)?.used) + cost;
@@ -82,11 +83,11 @@ async function othersRunning(sql: Sql, id: string, { spaceId }: Payer): Promise<
   return rows.length > 0;
 }
 
-function finalCost(reservation: Reservation, { usage, unbilled }: CallResult): number | null {
-  const rates = ratesAt(reservation.rates, usage?.input ?? 0);
+function finalCost(reservation: Reservation, { usage, unbilled, outputAtMost = Infinity }: CallResult): number | null {
+  const rates = ratesAt(reservation.rates, usage?.input ?? reservation.inputTokens);
   if (!rates) return null;
   if (usage) return costOf(rates, usage);
-  return unbilled ? 0 : reservation.cost;
+  return unbilled ? 0 : worstCost(rates, reservation.inputTokens, Math.min(outputAtMost, reservation.maxOutputTokens));
 }
 
 /** Replaces the reservation with what the call cost, and returns that. Settling twice changes nothing. */

@@ -1,4 +1,5 @@
 import { findMentions } from "@wheelhouse/commands";
+import { assertUnderOwnCap } from "../budget/caps-for.ts";
 import { announce } from "../events/changes.ts";
 import { limits } from "../limits.ts";
 import { notify } from "../people/notify.ts";
@@ -44,7 +45,6 @@ export async function postMessage(
   if (await wasPosted(draft, key)) return;
   assertOpen(draft);
   const { state } = draft;
-  if (state.assignment) throw new Refusal("This is a worker's transcript. Message the worker from the workers panel.");
   if (state.queued.length >= limits.queuedMessages) {
     throw new Refusal(`${limits.queuedMessages} messages are waiting already. Send this one once they are read.`);
   }
@@ -53,6 +53,7 @@ export async function postMessage(
   const forPeopleAlone = people.length > 0 && content.expansion === undefined;
   const agent = named ?? (forPeopleAlone ? null : currentAgent(space, state));
   const message: Message = { type: "message", ...content, to: agent && { id: agent.id, name: agent.name } };
+  if (message.to && state.run && state.run.userId !== content.author.id) await assertUnderOwnCap(content.author.id);
   appendOrQueue(draft, message, key);
   if (message.to && !state.run) await startRun(draft, message, message.to);
 

@@ -49,6 +49,7 @@ export function admitQueued(draft: Draft, run: Run): boolean {
       if (body.to.id !== run.agent.id) return true;
       steered = true;
       run.ultrathink ??= body.ultrathink;
+      if (!run.goalId) run.userId = body.author.id;
     }
     draft.append(body, key);
     return false;

@@ -13,7 +13,7 @@ export type Wait =
 export type Run = {
   id: string;
   agent: Named;
-  /** Who started it, and pays. */
+  /** Who pays: its goal's author, or else whoever last prompted or steered it. */
   userId: string;
   /** Fixed for the run, so that no tool loop changes provider half-way. */
   model: string;

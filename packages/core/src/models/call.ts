@@ -60,9 +60,14 @@ function resultOf(progress: Progress, exchange: Exchange, connection: Connection
 
   const refusedInStream = error && !progress.began && !exchange.lost && !aborted && exchange.status;
   const unbilled = !exchange.sent || (exchange.status ?? 0) >= 300 || Boolean(refusedInStream);
+  // No model that hides its reasoning writes 500 tokens a second, and what the quicker ones wrote has arrived.
+  const outputAtMost = Math.max(
+    Math.ceil((Date.now() - (exchange.sent ?? 0)) / 2),
+    Buffer.byteLength(JSON.stringify(parts)),
+  );
   const cutOff = {
     parts: parts.filter((part) => part.type !== "tool-call" || typeof part.input !== "string"),
-    ...(usage ? { usage } : unbilled ? { unbilled: true as const } : {}),
+    ...(usage ? { usage } : unbilled ? { unbilled: true as const } : { outputAtMost }),
   };
   if (aborted) return { ...cutOff, finish: "aborted" };
   const cause = exchange.lost ?? error ?? new Error(badFinish ?? "the stream ended before the reply did");

@@ -4,7 +4,8 @@ import type { Tap } from "./delta-tap.ts";
 /** What became of one request, which decides whether it is billed. */
 export type Exchange = {
   stallMs: number;
-  sent?: true;
+  /** When it went out. */
+  sent?: number;
   status?: number;
   lost?: Error /** Sees a streamed answer before the SDK does. */;
   openTap?(pass: Tap["write"]): Tap;
@@ -70,7 +71,7 @@ export const providerFetch: typeof fetch = (input, init = {}) =>
         onRequestStart(controller) {
           if (signal?.aborted) return controller.abort(signal.reason);
           request = controller;
-          exchange.sent = true;
+          exchange.sent = Date.now();
         },
         onResponseStart(_, status, headers) {
           if (status < 200) return;

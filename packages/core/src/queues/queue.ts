@@ -22,7 +22,7 @@ function openProducer(name: string): Producer {
 
 function openConsumer(name: string, concurrency: number, handle: (job: Pick<Job, "data">) => Promise<void>): Consumer {
   // A job that a dead process held is not run again: the database says what is still due.
-  const options = { concurrency, maxStalledCount: 0 };
+  const options = { concurrency, maxStalledCount: 0, runRetryDelay: 250 };
   return redis
     ? new Worker(name, handle, { ...options, connection: redis.openRedis({ maxRetriesPerRequest: null }) }).on(
         "error",

@@ -74,8 +74,8 @@ export function createLiveStore(client: Client, conversationId: string) {
       client.conversation.watch.subscribe(
         { conversationId },
         {
-          onData(event) {
-            if ("data" in event) return update(event.data);
+          onData({ data: event }) {
+            if (event.type === "update") return update(event);
             if (event.type === "people") return store.setState({ people: event.people });
             streaming = applyChunk(streaming, event);
             if (!frameRequested) requestAnimationFrame(showStream);

@@ -126,6 +126,9 @@ function Steps({ line, preview, drafted, failure, skip }: StepsProps) {
         <Warning>{unknownPriceWords({ ...preview, maxRuns: answers.maxRuns ?? preview.maxRuns })}</Warning>
       )}
       {!drafted.criteria && <Warning>{noDraft} Write the points yourself, or skip them.</Warning>}
+      {preview.scripted && drafted.criteria && (
+        <Warning>The demo's model is scripted, and so are these drafts.</Warning>
+      )}
       <ol aria-label="Points" className="flex gap-1.5">
         {points.map(({ name, title }, index) => (
           <li

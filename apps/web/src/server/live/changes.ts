@@ -1,9 +1,8 @@
 import { onGap } from "@wheelhouse/core/events/bus";
 import { type Change, onChange } from "@wheelhouse/core/events/changes";
-import { Refusal } from "@wheelhouse/core/refusal";
 import { spacesOf } from "@wheelhouse/core/spaces/visible";
 import { type Caller, requireRole } from "../access.ts";
-import { toClientError } from "../trpc.ts";
+import { unlessRefused } from "../trpc.ts";
 import { Mailbox } from "./mailbox.ts";
 
 /** `all` opens every subscription, and follows any time in which changes may have been missed. */
@@ -36,11 +35,6 @@ export async function* watchChanges(caller: Caller, signal: AbortSignal | undefi
     if ("spaceId" in mail) return before.has(mail.spaceId) || spaceIds.has(mail.spaceId);
     return mail.topic !== "inbox" || mail.userId === person.id;
   }
-
-  // While the database is away the subscription stays open; `all` follows when it is back.
-  const unlessRefused = (error: unknown) => {
-    if (error instanceof Refusal) throw toClientError(error);
-  };
 
   mailboxes.add(mailbox);
   try {

@@ -3,10 +3,9 @@ import type { Entry } from "@wheelhouse/core/conversation/entry";
 import { forPeople, readPage, readPath } from "@wheelhouse/core/conversation/path";
 import type { ConversationState } from "@wheelhouse/core/conversation/state";
 import { readConversation } from "@wheelhouse/core/conversation/store";
-import type { Streaming } from "@wheelhouse/core/conversation/streaming";
-import { Refusal } from "@wheelhouse/core/refusal";
+import type { Chunk, Streaming } from "@wheelhouse/core/conversation/streaming";
 import { type Caller, enterConversation, type InConversation } from "../access.ts";
-import { toClientError } from "../trpc.ts";
+import { unlessRefused } from "../trpc.ts";
 import { Mailbox } from "./mailbox.ts";
 import { joinRoom, type People, peopleIn, type RoomEvent, streamingIn } from "./rooms.ts";
 
@@ -19,6 +18,8 @@ export type Update = {
   /** Given when chunks may have been missed. */
   streaming?: Streaming | null;
 };
+
+export type WatchEvent = Update | Chunk | People;
 
 type Cursor = { epoch: number; headSeq: number; version: number };
 
@@ -45,13 +46,10 @@ export async function* watchConversation(
 ) {
   const [epoch = -1, headSeq = 0] = lastEventId?.split(":").map(Number) ?? [];
   const cursor: Cursor = { epoch, headSeq, version: -1 };
-  const resumable = (update: Update) => tracked(`${cursor.epoch}:${cursor.headSeq}`, update);
+  // Every event has the id, since tRPC's client forgets it at the first that has none.
+  const resumable = (event: WatchEvent) => tracked(`${cursor.epoch}:${cursor.headSeq}`, event);
   const mailbox = new Mailbox<RoomEvent>(signal);
   const leave = joinRoom(conversationId, { person, put: mailbox.put });
-  // While the database is away the subscription stays open; the next version check tries again.
-  const unlessRefused = (error: unknown) => {
-    if (error instanceof Refusal) throw toClientError(error);
-  };
 
   try {
     mailbox.put({ type: "version", version: 0 });
@@ -59,7 +57,7 @@ export async function* watchConversation(
     for (let events = await mailbox.take(); events; events = await mailbox.take()) {
       for (const event of events) {
         if (event.type === "chunk" || event.type === "people") {
-          yield event;
+          if (cursor.version >= 0) yield resumable(event);
         } else if (event.type === "check-access") {
           await enterConversation(caller, conversationId, "viewer").catch(unlessRefused);
         } else if (event.type === "commit" && event.version === cursor.version + 1 && event.epoch === cursor.epoch) {

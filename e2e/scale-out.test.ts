@@ -1,0 +1,73 @@
+import { randomUUID } from "node:crypto";
+import { readFile } from "node:fs/promises";
+import { join } from "node:path";
+import { startRedis } from "@wheelhouse/testing/redis";
+import { startStack } from "@wheelhouse/testing/stack";
+import { afterAll, expect, test } from "vitest";
+import { bash, conversationIn, gate, resultsInTurn, startRig } from "./support/rig.ts";
+
+const redis = await startRedis();
+afterAll(redis.stop);
+const env = { REDIS_URL: redis.url };
+const { mock, stack: first, owner } = await startRig({ env });
+const second = await startStack({ beside: first, env: { ...mock.env("anthropic"), ...env } });
+afterAll(second.stop);
+const { spaceId } = await owner.api.space.create.mutate({ name: "Shared" });
+
+const faults = {
+  "the first worker is killed": () => first.kill("worker"),
+  "the second worker is killed": () => second.kill("worker"),
+  "the web process that took the messages is killed": () => first.kill("web"),
+  "the web process that is watched is killed": () => second.kill("web").then(second.restart),
+  "Redis is emptied": () => redis.command("FLUSHALL"),
+  "Redis is killed, and comes back empty": () => redis.restart(),
+};
+
+test.each(Object.entries(faults))("two web and two worker processes lose nothing when %s", async (name, fault) => {
+  const { hold, open } = gate();
+  mock.respond((request) => {
+    const step = resultsInTurn(request).length;
+    return step < 2
+      ? { text: "Going on.", ...bash(`echo ${step} >> log`), hold: step === 1 ? hold : undefined }
+      : { text: "Done." };
+  });
+  const watcher = second.client(owner.token);
+  const conversations = await Promise.all(
+    Array.from({ length: 6 }, async () => {
+      const { conversationId } = await owner.api.conversation.create.mutate({ spaceId });
+      const seen = [];
+      const watching = watcher.conversation.watch.subscribe(
+        { conversationId },
+        { onData: ({ data }) => seen.push(...(data.entries ?? [])) },
+      );
+      await owner.api.command.submit.mutate({ conversationId, text: "Count", key: randomUUID() });
+      return { ...conversationIn(second, { api: watcher }, { spaceId, conversationId }), seen, watching };
+    }),
+  );
+  await expect.poll(() => mock.requests).toHaveLength(12);
+  await fault();
+  open();
+
+  for (const { checkout, entries, seen, watching } of conversations) {
+    await expect.poll(() => seen.at(-1)?.body).toMatchObject({ type: "end", outcome: "done" });
+    expect(seen).toEqual(await entries());
+    expect(await readFile(join(checkout, "log"), "utf8")).toBe("0\n1\n");
+    watching.unsubscribe();
+  }
+  if (name.includes("first") || name.includes("took")) await first.restart();
+  if (name.includes("second")) await second.restart();
+  await expect.poll(async () => (await fetch(`${first.url}/api/health`)).status).toBe(200);
+  const [{ conversationId }] = conversations;
+  expect(await owner.api.conversation.files.query({ conversationId, query: "log" })).toEqual(["log"]);
+});
+
+test("queues live in Redis, and the metrics count both workers", async () => {
+  await owner.api.conversation.create.mutate({ spaceId });
+  await expect.poll(() => redis.command("KEYS", "bull:runs-*")).not.toBe("");
+  expect(await first.sql("SELECT FROM bullmq.job")).toEqual([]);
+  const scrape = async () =>
+    (await fetch(`${first.url}/api/metrics`, { headers: { authorization: `Bearer ${owner.token}` } })).text();
+  await expect.poll(scrape).toContain("wheelhouse_workers 2");
+  expect(await scrape()).toMatch(/wheelhouse_month_spend_dollars \d+\.\d*[1-9]/);
+  for (const secret of [mock.key, owner.token]) expect(first.logs() + second.logs()).not.toContain(secret);
+});
