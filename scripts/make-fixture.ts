@@ -18,7 +18,8 @@ const setupCommand = "echo draft > notes.txt && chmod +x notes.txt && ln -s note
 const scripts = [
   ["/fix-test", "/skill:review", "Grüße, 世界 🚢\ta backslash \\N and a\nsecond line"],
   ["/todo append Ship it", "/explain src/cart.js", "/retry", "/run-tests", "Thanks", "/shake", "/compact"],
-  ['/goal make the tests pass --verify "node --test" --max 3'],
+  ['/goal make the tests pass --verify "node --test" --max 3', "/loop 1 prove a theorem"],
+  ["/plan Add free shipping from $50", "/vibe Clear the TODOs"],
 ];
 
 async function use(stack: Stack, dataDir: string) {

@@ -37,14 +37,14 @@ async function leaveOddWork(checkout) {
   await execa("mkfifo", [join(folder, "pipe")]);
 }
 
-test("a backup taken under load restores with the same rows, transcripts and uncommitted files, and goes on", async () => {
+test("a backup taken under load restores with the same rows, transcripts, goals and uncommitted files, and goes on", async () => {
   const stack = await startStack();
   onTestFinished(stack.stop);
   const token = await stack.token("owner@example.com");
   const api = stack.client(token);
   const quiet = await api.space.createDemo.mutate();
   const busy = await api.space.createDemo.mutate();
-  await send(stack, token, quiet.conversationId, "/fix-test");
+  await send(stack, token, quiet.conversationId, '/goal make the tests pass --verify "node --test"');
   await send(stack, token, busy.conversationId, "Hello");
   await leaveOddWork(checkoutOf(stack.dataDir, quiet));
 
@@ -78,6 +78,7 @@ test("a backup taken under load restores with the same rows, transcripts and unc
   const [before, after] = await Promise.all([rowsIn(stack.databaseUrl), rowsIn(env.DATABASE_URL)]);
   const ofQuiet = (rows) => Object.values(rows).map((table) => table.filter((row) => row.includes(quiet.spaceId)));
   expect(ofQuiet(after)).toEqual(ofQuiet(before));
+  expect(ofQuiet(after).join()).toMatch(/goals.*make the tests pass/);
   expect(before.Entry).toEqual(expect.arrayContaining(after.Entry));
   for (const key of promised) expect([...after.Entry, ...after.Conversation].join()).toContain(key);
   const torn = `SELECT id FROM "Conversation" c WHERE "lastSeq" <> (SELECT count(*) FROM "Entry" WHERE "conversationId" = c.id)`;

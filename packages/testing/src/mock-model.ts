@@ -11,7 +11,7 @@ import { responses } from "./mock-model/responses.ts";
 import { checkHistory, checkImages, checkTools, demand, inputTokens, Rejection } from "./mock-model/rules.ts";
 import type { MockAnswer, MockMessage, MockRequest, MockUsage, WireName } from "./mock-model/types.ts";
 
-export type { MockAnswer, MockRequest, WireName };
+export type { MockRequest, WireName };
 
 const wires = { anthropic, chat, responses, gemini };
 
@@ -155,8 +155,6 @@ export async function startMockModel() {
   };
   return mock;
 }
-
-export type MockModel = Awaited<ReturnType<typeof startMockModel>>;
 
 /** Whether `later` repeats all of `earlier` byte for byte, cache markers aside, so that a prompt cache would be hit. */
 export function extendsRequest(earlier: MockRequest, later: MockRequest): boolean {

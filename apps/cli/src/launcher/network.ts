@@ -4,8 +4,6 @@ import { createServer } from "node:net";
 
 type Address = { host: string; port: number };
 
-export const isLoopback = (host: string): boolean => /^(localhost|127(\.\d+){3}|::1|\[::1\])$/i.test(host);
-
 /** Fails, with the way out, unless the web service could listen there. */
 export async function checkPort({ host, port }: Address): Promise<void> {
   const server = createServer().listen(port, host);

@@ -11,7 +11,7 @@ import { glob, grep } from "./search.ts";
 import type { Tool, ToolContext } from "./tool.ts";
 
 export { writeInCheckout } from "./checkout-files.ts";
-export { implement, type Tool, type ToolContext } from "./tool.ts";
+export type { Tool, ToolContext } from "./tool.ts";
 
 export const workspaceTools: Tool[] = [read, grep, glob, write, edit, bash];
 
