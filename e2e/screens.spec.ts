@@ -36,6 +36,10 @@ test("every screen passes axe, in light and dark", async ({ open, model, team, b
   await say("/tree");
   await check("the tree", tab("Tree"));
   await button("Chat").click();
+  await page.keyboard.press("ControlOrMeta+k");
+  await page.getByRole("dialog").getByRole("combobox").fill("cart");
+  await check("search", page.getByRole("dialog").getByRole("option").first());
+  await page.keyboard.press("Escape");
   const planning = model.next();
   await say("/plan round the total");
   (await planning).call("submit_plan", { title: "Round", body: "Round it.", steps: ["Change cart.js"] });

@@ -38,6 +38,27 @@ export function Dialog({ title, open = true, wide, onClose, children }: DialogPr
   );
 }
 
+/** The navigation, over the page from its left edge. */
+export function Drawer({ open = true, onClose, children }: Omit<DialogProps, "title" | "wide">) {
+  const Ariakit = useAriakit(open, onClose);
+  if (!Ariakit) return null;
+  return (
+    <Ariakit.Dialog
+      aria-label="Navigation"
+      open={open}
+      onClose={onClose}
+      unmountOnHide
+      backdrop={backdrop}
+      className="fixed inset-y-0 left-0 z-40 w-72 max-w-[85vw] bg-surface shadow-pop outline-none"
+    >
+      {children}
+      <Ariakit.DialogDismiss render={<IconButton label="Close navigation" className="absolute top-2.5 right-2" />}>
+        <X />
+      </Ariakit.DialogDismiss>
+    </Ariakit.Dialog>
+  );
+}
+
 type Question = { title: string; text: string; action: string };
 const asked = createStore<(Question & { resolve(yes: boolean): void }) | null>(null);
 

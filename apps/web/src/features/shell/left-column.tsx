@@ -1,15 +1,17 @@
 import { useQuery } from "@tanstack/react-query";
 import { Inbox, Plus, Settings, SlidersHorizontal } from "lucide-react";
+import { useId } from "react";
 import { Badge } from "../../ui/badge.tsx";
 import { IconButton } from "../../ui/button.tsx";
 import { Link, navigate } from "../../ui/link.tsx";
 import { Logo } from "../../ui/logo.tsx";
-import { Loaded } from "../../ui/states.tsx";
+import { Loaded, Loading } from "../../ui/states.tsx";
 import { useConnected, useTRPC } from "../api/client.tsx";
 import { useHasRole } from "../api/me.ts";
+import { Mark, useMarks } from "../inbox/marks.tsx";
 import { SearchButton } from "../search/search.tsx";
 import { ConversationList } from "../spaces/conversation-list.tsx";
-import { SpaceIcon, type SpaceSummary, useSpaces } from "../spaces/spaces.tsx";
+import { SpaceIcon, type SpaceSummary, useConversations, useSpaces } from "../spaces/spaces.tsx";
 import { NavLink } from "./nav-link.tsx";
 import { PersonMenu } from "./person-menu.tsx";
 
@@ -45,18 +47,13 @@ export function LeftColumn() {
           )}
         </div>
         <Loaded query={query}>
-          {(spaces) => (
-            <ul className="flex flex-col gap-px">
-              {spaces.map((space) => (
-                <SpaceItem key={space.id} space={space} isOpen={space === open} />
-              ))}
-              {spaces.length === 0 && (
-                <li className="px-2 text-xs text-muted">
-                  {isAdmin ? "Create one with +." : "Ask an admin to add you."}
-                </li>
-              )}
-            </ul>
-          )}
+          {(spaces) =>
+            open ? (
+              <Spaces spaces={spaces} open={open} />
+            ) : (
+              <p className="px-2 text-xs text-muted">{isAdmin ? "Create one with +." : "Ask an admin to add you."}</p>
+            )
+          }
         </Loaded>
       </div>
       <div className="flex flex-col gap-px border-t p-2">
@@ -69,19 +66,44 @@ export function LeftColumn() {
   );
 }
 
+function Spaces({ spaces, open }: { spaces: SpaceSummary[]; open: SpaceSummary }) {
+  // The first conversations to arrive would push down the spaces below them.
+  if (useConversations(open.id).isPending) return <Loading />;
+  return (
+    <ul className="flex flex-col gap-px">
+      {spaces.map((space) => (
+        <SpaceItem key={space.id} space={space} isOpen={space === open} />
+      ))}
+    </ul>
+  );
+}
+
 function SpaceItem({ space, isOpen }: { space: SpaceSummary; isOpen: boolean }) {
+  const markId = useId();
+  const marks = Object.values(useMarks(space.id));
   return (
     <li>
       <div className="flex items-center">
-        <NavLink href={`/s/${space.id}`} current={false} className="flex-1">
+        <NavLink
+          href={`/s/${space.id}`}
+          current={false}
+          aria-describedby={isOpen ? undefined : markId}
+          className="flex-1"
+        >
           <SpaceIcon space={space} />
           <span className={isOpen ? "truncate font-medium text-ink" : "truncate"}>{space.name}</span>
           {space.demo && <Badge>Scripted</Badge>}
         </NavLink>
-        {isOpen && (
+        {isOpen ? (
           <IconButton label="Space settings" onClick={() => navigate(`/s/${space.id}/settings`)}>
             <SlidersHorizontal />
           </IconButton>
+        ) : (
+          <Mark
+            id={markId}
+            unread={marks.some(({ unread }) => unread)}
+            working={marks.some(({ working }) => working)}
+          />
         )}
       </div>
       {isOpen && <ConversationList spaceId={space.id} />}

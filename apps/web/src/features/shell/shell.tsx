@@ -1,9 +1,7 @@
-import { Dialog, DialogDismiss } from "@ariakit/react";
-import { X } from "lucide-react";
 import { usePathname } from "next/navigation";
 import { Suspense, useEffect } from "react";
-import { buttonClass, IconButton } from "../../ui/button.tsx";
-import { backdrop } from "../../ui/dialog.tsx";
+import { buttonClass } from "../../ui/button.tsx";
+import { Drawer } from "../../ui/dialog.tsx";
 import { Loading } from "../../ui/states.tsx";
 import { useChanges } from "../api/changes.ts";
 import { useBrowserNotifications } from "../inbox/browser-notifications.ts";
@@ -28,19 +26,9 @@ export function Shell() {
       <div className="w-64 shrink-0 border-r bg-surface max-md:hidden">
         <LeftColumn />
       </div>
-      <Dialog
-        aria-label="Navigation"
-        open={drawerOpen.useValue()}
-        onClose={closeDrawer}
-        unmountOnHide
-        backdrop={backdrop}
-        className="fixed inset-y-0 left-0 z-40 w-72 max-w-[85vw] bg-surface shadow-pop outline-none"
-      >
+      <Drawer open={drawerOpen.useValue()} onClose={closeDrawer}>
         <LeftColumn />
-        <DialogDismiss render={<IconButton label="Close navigation" className="absolute top-2.5 right-2" />}>
-          <X />
-        </DialogDismiss>
-      </Dialog>
+      </Drawer>
       <SearchPalette />
       <main id="main" tabIndex={-1} className="flex min-w-0 flex-1 flex-col outline-none">
         <Suspense fallback={<Loading />}>{pageAt(path)}</Suspense>
