@@ -242,9 +242,12 @@ test("an answer that a person shares is formatted, and what they type stays as t
   conversation: { conversationId },
 }) => {
   const { transcript, say } = await open();
-  await team.owner.api.aside.share.mutate({ conversationId, text: "## Findings\n\nIt adds <b>twice</b>." });
+  await team.owner.api.aside.share.mutate({
+    conversationId,
+    text: "/btw is a*b*c right?\n\n## Findings\n\nIt adds <b>twice</b>.",
+  });
   await expect(transcript.getByRole("heading", { name: "Findings" })).toBeVisible();
-  await expect(transcript).toContainText("It adds <b>twice</b>.");
+  await expect(transcript).toContainText(/a\*b\*c.*It adds <b>twice<\/b>/s);
   await say("## Mine");
   await expect(transcript).toContainText("## Mine");
 });

@@ -20,11 +20,7 @@ export const MessageText = memo(function MessageText({ id, message, pending, pas
   const { text, expansion, attachments, ultrathink } = message;
   return (
     <>
-      {passedOn ? (
-        <Markdown text={text} className="mt-1 border-l-2 pl-3" />
-      ) : (
-        <Typed id={id} message={message} pending={pending} />
-      )}
+      {passedOn ? <PassedOn text={text} /> : <Typed id={id} message={message} pending={pending} />}
       {expansion !== undefined && (
         <Fold id={id} label="Expanded prompt">
           <p className={asTyped}>{expansion}</p>
@@ -45,6 +41,19 @@ export const MessageText = memo(function MessageText({ id, message, pending, pas
     </>
   );
 });
+
+/** Its first paragraph is not the model's: it is the question as typed, or whom a handoff is for. */
+function PassedOn({ text }: { text: string }) {
+  const opening = text.slice(0, text.indexOf("\n\n") + 1);
+  return (
+    <>
+      <p className={asTyped}>
+        <WithMentions text={opening} />
+      </p>
+      <Markdown text={text.slice(opening.length)} className="mt-1 border-l-2 pl-3" />
+    </>
+  );
+}
 
 function Typed({ id, message: { text, expansion }, pending }: Props) {
   const [whole, toggle] = useFold(`${id}:whole`);
