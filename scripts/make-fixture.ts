@@ -55,7 +55,15 @@ async function attach(stack: Stack, { api, token }, spaceId: string, conversatio
 }
 
 function refuseTracesOfThisMachine(contents: Buffer[], folder: string): void {
-  const traces = [hostname(), `${homedir()}/`, root, dirname(folder), dirname(process.execPath)];
+  // As git and the worker would write it: a short name alone turns up in random ids.
+  const traces = [
+    `@${hostname()}`,
+    `${hostname()}-`,
+    `${homedir()}/`,
+    root,
+    dirname(folder),
+    dirname(process.execPath),
+  ];
   // Blobs are stored as hex.
   const isIn = (trace: string) =>
     contents.some((content) => content.includes(trace) || content.includes(Buffer.from(trace).toString("hex")));

@@ -47,7 +47,7 @@ function ModelChip() {
     <p title="Switch with /model" className="flex min-w-0 max-w-2/5 items-center gap-1.5 text-muted text-xs">
       <Cpu className="size-3.5 max-sm:hidden" />
       <span className="sr-only">Model: </span>
-      <span className="truncate">{model.name}</span>
+      <span className="truncate max-sm:sr-only">{model.name}</span>
       {model.scripted && <ScriptedBadge />}
     </p>
   );
