@@ -53,11 +53,9 @@ test("P32 everyone's meter follows a shake, a compaction and its Undo, and a vie
   const percent = async (person) => Number((await chipOf(person).textContent()).match(/\d+/)[0]);
   void model.next().then((answer) => answer.call("bash", { command: "seq 6000" }));
   await turn(member, "Use tabs");
-  await transcript
-    .getByRole("article")
-    .filter({ hasText: "Use tabs" })
-    .getByRole("button", { name: "Pin" })
-    .press("Enter");
+  const rule = transcript.getByRole("article").filter({ hasText: "Use tabs" });
+  await rule.hover();
+  await rule.getByRole("button", { name: "Pin" }).click();
   await expect(viewer.transcript.getByRole("img", { name: "Pinned" })).toBeVisible();
   await turn(member, `Mind this: ${"the cart adds where it should multiply. ".repeat(400)}`);
   for (const text of ["Three", "Four", "Five"]) await turn(member, text);

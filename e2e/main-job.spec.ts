@@ -31,7 +31,7 @@ test("a team watches an agent fix a failing test, started from one of the reposi
     await guest.page.getByLabel("Email").fill(`${name}@example.com`);
     await guest.page.getByLabel("Password").fill(password);
     await guest.button("Create account").click();
-    await expect(guest.page.getByRole("navigation")).toBeVisible();
+    await expect(guest.page.getByRole("navigation", { name: "Spaces and conversations" })).toBeVisible();
     return guest;
   }
   const member = await invite("Developer", "member", "Checkout");

@@ -4,6 +4,7 @@ import { TextAreaField } from "../../ui/field.tsx";
 import { Form } from "../../ui/form.tsx";
 import { useTRPCClient } from "../api/client.tsx";
 import { useDetails } from "../conversation/details.ts";
+import { newKey } from "../conversation/requests.ts";
 import type { PickedLine } from "./file-diff.tsx";
 
 /** Enter sends as in the composer, and so not while an input method is composing. */
@@ -17,7 +18,7 @@ function sendOnEnter(event: KeyboardEvent<HTMLTextAreaElement>): void {
 export function CommentForm({ picked, onClose }: { picked: PickedLine; onClose(): void }) {
   const client = useTRPCClient();
   const { id: conversationId } = useDetails();
-  const key = useRef(crypto.getRandomValues(new Uint32Array(4)).join("-")).current;
+  const key = useRef(newKey()).current;
   const field = useRef<HTMLTextAreaElement>(null);
   const opener = useRef<Element>(null);
   // Each pick hands the focus over again.

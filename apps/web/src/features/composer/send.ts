@@ -6,6 +6,7 @@ import { useConnected, useTRPCClient } from "../api/client.tsx";
 import { useMe } from "../api/me.ts";
 import { useDetails } from "../conversation/details.ts";
 import { useLiveStore } from "../conversation/live.tsx";
+import { newKey } from "../conversation/requests.ts";
 import { showChat } from "../conversation/tabs.ts";
 import type { Commands } from "./catalog.ts";
 import { useDesk } from "./desk.ts";
@@ -31,9 +32,6 @@ async function runBuiltin<Name extends BuiltinName>(line: BuiltinLine<Name>, pla
     desk.refuse(messageOf(error));
   }
 }
-
-// `crypto.randomUUID` is missing on pages served over plain http.
-const newKey = () => crypto.getRandomValues(new Uint32Array(4)).join("-");
 
 /** Returns the way to send the draft. Whatever can be refused here is, and leaves the draft where it is. */
 export function useSend({ catalog, settled }: Commands) {
