@@ -71,6 +71,12 @@ program
     (await backups()).restoreCommand(file, filesOnly),
   );
 
+// For the launcher, which has the database open and migrated.
+program.command("owner-link", { hidden: true }).action(async () => {
+  const { ownerLink } = await import("@wheelhouse/core/people/invitations");
+  process.stdout.write((await ownerLink()) ?? "", () => process.exit());
+});
+
 addClientCommands(program);
 
 await program.parseAsync().catch((error) => {

@@ -1,8 +1,10 @@
 import { once } from "node:events";
+import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { fileURLToPath } from "node:url";
 import { config } from "@wheelhouse/core/config";
 import { messageOf } from "@wheelhouse/core/refusal";
+import { execa } from "execa";
 import { findProgram, installPackages } from "../programs.ts";
 import { backOff } from "./back-off.ts";
 import { claimDataFolder } from "./claim.ts";
@@ -89,7 +91,8 @@ async function untilHealth(suffices: (status: number) => boolean, stopping: Abor
 
 async function announce(): Promise<void> {
   console.log(`Wheelhouse is ready at ${config.url}`);
-  const { ownerLink } = await import("@wheelhouse/core/people/invitations");
-  const link = await ownerLink();
+  // In a process of its own, so that the launcher does not keep the database client's 90 MB for good.
+  const asking = execa({ reject: false, stderr: "inherit" });
+  const { stdout: link } = await asking(process.execPath, [join(apps, "cli/bin/wheelhouse.js"), "owner-link"]);
   if (link) console.log(`The owner chooses a password at this one-time link: ${link}`);
 }

@@ -9,7 +9,8 @@ type Cached = { epoch: number; entries: readonly Entry[]; size: number };
 const paths = new LRUCache<string, Cached>({
   max: 2000,
   maxSize: 128_000_000,
-  ttl: 30 * 60_000,
+  // As long as a provider keeps a prompt cached. After that a rebuild is the smaller cost of a turn.
+  ttl: 5 * 60_000,
   ttlAutopurge: true,
   sizeCalculation: ({ size }) => size,
 });
