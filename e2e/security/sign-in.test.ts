@@ -51,6 +51,16 @@ describe("through an identity provider", () => {
     expect(await signIn(email, { sub: "8" })).toMatchObject(refused("another account"));
   });
 
+  test("whoever joined under a colleague's address loses the account when the colleague signs in", async () => {
+    const { id, email, cookie, token } = await addPerson(stack, "viewer");
+    expect((await signIn(email, { sub: "colleague" })).person.id).toBe(id);
+    expect(await whoIs(cookie)).toBeNull();
+    expect((await callOverHttp(stack, "query", "space.list", {}, { authorization: `Bearer ${token}` })).status).toBe(
+      401,
+    );
+    expect((await postAuth(stack, "sign-in", { email, password })).status).toBe(401);
+  });
+
   test("a new person needs an invitation, which works once, or an address that the operator admits", async () => {
     expect(await signIn("guest@notstaff.example")).toMatchObject(refused("invitation link"));
     expect(await signIn("new@staff.example", { verified: false })).toMatchObject(refused("not verified"));

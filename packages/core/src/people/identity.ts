@@ -1,5 +1,5 @@
 import { randomUUID } from "node:crypto";
-import type { Role } from "@wheelhouse/commands";
+import { hasRole, type Role } from "@wheelhouse/commands";
 import { db } from "@wheelhouse/db";
 import { announce } from "../events/changes.ts";
 import { Refusal } from "../refusal.ts";
@@ -40,9 +40,22 @@ async function personWithAddress(tx: Tx, { providerId, email, isVerified }: Iden
   return person;
 }
 
+/**
+ * Nobody verified the address that a person typed on joining, so they may have taken a colleague's. Once its holder has
+ * proved it, the earlier ways in end. Admins can get into accounts anyway, and keep theirs.
+ */
+async function endEarlierAccess(tx: Tx, { id: userId, role }: { id: string; role: Role }): Promise<void> {
+  if (hasRole(role, "admin")) return;
+  await tx.account.deleteMany({ where: { userId, password: { not: null } } });
+  await tx.session.deleteMany({ where: { userId } });
+  await tx.apiToken.deleteMany({ where: { userId } });
+  await tx.invitation.deleteMany({ where: { userId } });
+}
+
 async function tie(tx: Tx, identity: Identity, admission: Admission): Promise<{ userId: string; spaceId?: string }> {
   const { providerId, accountId, name, email } = identity;
   const match = await personWithAddress(tx, identity);
+  if (match) await endEarlierAccess(tx, match);
   const joined = match
     ? { userId: match.id }
     : await admit(tx, await newcomerGrant(tx, identity, admission), { name, email });

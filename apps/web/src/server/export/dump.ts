@@ -1,7 +1,11 @@
+import { Refusal } from "@wheelhouse/core/refusal";
 import { escaped, fenced, flat, safeMarkdown, verbatim } from "./dump-prose.ts";
 import { escapeHtml } from "./html-tags.ts";
 import type { Part } from "./parts.ts";
 import type { Transcript } from "./passages.ts";
+
+/** A dump is held whole and sent as one message, where an export is streamed. */
+const charactersAtMost = 20_000_000;
 
 const line = (text: string) => escaped(flat(text));
 const moment = (at: number) => `${new Date(at).toISOString().slice(0, 16).replace("T", " ")} UTC`;
@@ -41,6 +45,12 @@ export async function toMarkdown({ title, space, at, passages }: Transcript): Pr
   for await (const { heading, parts } of passages) {
     if (heading) markdown += `## ${line(dotted(heading.name, heading.scripted && "scripted", moment(heading.at)))}\n\n`;
     markdown += partsMarkdown(parts);
+    if (markdown.length > charactersAtMost) {
+      throw new Refusal(
+        "This conversation is over 20 million characters, the limit for /dump. Use /export.",
+        "PAYLOAD_TOO_LARGE",
+      );
+    }
   }
   return markdown.slice(0, -1);
 }

@@ -4,7 +4,8 @@ import { liveHosts } from "@wheelhouse/core/queues/hosts";
 
 async function whatIsMissing(): Promise<string | undefined> {
   const hosts = await liveHosts().catch(() => null);
-  if (!hosts || !isBusConnected()) return "The database cannot be reached.";
+  if (!hosts) return "The database cannot be reached.";
+  if (!isBusConnected()) return `${process.env.REDIS_URL ? "Redis" : "The database"} cannot be reached.`;
   if (hosts.length === 0) return "No worker is running.";
 }
 
