@@ -71,3 +71,12 @@ test("queues live in Redis, and the metrics count both workers", async () => {
   expect(await scrape()).toMatch(/wheelhouse_month_spend_dollars \d+\.\d*[1-9]/);
   for (const secret of [mock.key, owner.token]) expect(first.logs() + second.logs()).not.toContain(secret);
 });
+
+test("a command on the server's host ends although it has spoken to Redis", async () => {
+  for (const command of ["token", "password"]) {
+    expect(await first.cli([command, "--email", owner.email])).toMatchObject({
+      exitCode: 0,
+      stdout: expect.stringMatching(/\S/),
+    });
+  }
+});

@@ -39,6 +39,8 @@ const printing =
       const commands = await import("@wheelhouse/core/people/host-commands");
       console.log(await commands[command](email));
     });
+    // Announcing the change may have opened a connection to Redis, which would keep this process alive.
+    process.stdout.write("", () => process.exit());
   };
 
 program
