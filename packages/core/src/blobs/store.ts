@@ -3,14 +3,12 @@ import { sql } from "@wheelhouse/db";
 
 export const hashOf = (data: Buffer | string): string => createHash("sha256").update(data).digest("hex");
 
-/** Stores each distinct content once, lets the space read it, and returns the hashes in order. */
-export async function saveBlobs(spaceId: string, contents: (Buffer | string)[]): Promise<string[]> {
-  const hashes = contents.map(hashOf);
+/** Stores the contents that the space lacks, given by hash. It uses up the map. */
+async function saveMissing(spaceId: string, missing: Map<string, Buffer | string>): Promise<void> {
   const owned = await sql<{ hash: string }>(`SELECT hash FROM "SpaceBlob" WHERE "spaceId" = $1 AND hash = ANY($2)`, [
     spaceId,
-    hashes,
+    [...missing.keys()],
   ]);
-  const missing = new Map(contents.map((content) => [hashOf(content), content]));
   for (const { hash } of owned) missing.delete(hash);
   if (missing.size > 0) {
     // Sorted, so that two writers of the same contents cannot deadlock.
@@ -22,12 +20,19 @@ export async function saveBlobs(spaceId: string, contents: (Buffer | string)[]):
       [spaceId, [...missing.keys()], [...missing.values()].map((content) => Buffer.from(content))],
     );
   }
-  return hashes;
+}
+
+/** Stores each distinct content once, lets the space read it, and returns the hashes in order. */
+export async function saveBlobs(spaceId: string, contents: (Buffer | string)[]): Promise<string[]> {
+  const hashed = contents.map((content) => [hashOf(content), content] as const);
+  await saveMissing(spaceId, new Map(hashed));
+  return hashed.map(([hash]) => hash);
 }
 
 export async function saveBlob(spaceId: string, content: Buffer | string): Promise<string> {
-  await saveBlobs(spaceId, [content]);
-  return hashOf(content);
+  const hash = hashOf(content);
+  await saveMissing(spaceId, new Map([[hash, content]]));
+  return hash;
 }
 
 /** The contents, by hash, of those blobs that the space may read. */
