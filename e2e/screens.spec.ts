@@ -86,9 +86,10 @@ test("the shortcut sheet opens with ? outside a text field, and from the person'
   await button("Member").press("Enter");
   await expect(page.getByRole("menuitemradio", { name: "System theme" })).toBeFocused();
   await expectAccessibleInBothThemes(page);
+  await page.keyboard.press("k");
+  await expect(page.getByRole("menuitem", { name: "Keyboard shortcuts" })).toBeFocused();
+  await page.keyboard.press("Enter");
+  await expect(sheet.getByRole("button", { name: "Close" })).toBeFocused();
   await page.keyboard.press("Escape");
   await expect(button("Member")).toBeFocused();
-  await page.keyboard.press("Enter");
-  await page.getByRole("menuitem", { name: "Keyboard shortcuts" }).press("Enter");
-  await expect(sheet).toBeVisible();
 });

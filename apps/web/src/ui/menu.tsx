@@ -43,6 +43,8 @@ export function Menu({ button, placement = "bottom-start", children }: MenuProps
         gutter={4}
         unmountOnHide
         fixed
+        // A dialog returns the focus to where it was when it opened, and by then the item is gone.
+        onClickCapture={() => menuButton.current?.focus()}
         className="z-30 max-h-(--popover-available-height) max-w-[90vw] min-w-44 overflow-y-auto rounded-lg border bg-raised p-1 text-sm font-normal text-ink shadow-pop outline-none"
       >
         {children}
