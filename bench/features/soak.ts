@@ -5,8 +5,15 @@ import { percentile, range, repeat } from "../harness/timing.ts";
 import { runTurns } from "../harness/turns.ts";
 import { type Wheelhouse, withWheelhouse } from "../harness/wheelhouse.ts";
 
-const minutes = 20;
+const periods = 4;
+const periodMinutes = 5;
 const roundMs = 3000;
+const parts = [
+  { name: "all" },
+  { name: "web", command: /web\/dist/ },
+  { name: "worker", command: /worker\/dist/ },
+  { name: "postgres", command: /postgres/ },
+];
 
 /** Six conversations take a turn with tools and a streamed reply, and the oldest gives way to a new one. */
 async function round(server: Wheelhouse, ids: string[]): Promise<void> {
@@ -16,21 +23,39 @@ async function round(server: Wheelhouse, ids: string[]): Promise<void> {
   await server.api.conversation.archive.mutate({ conversationId: ids.shift() ?? "", archived: true });
 }
 
-/** Memory between rounds, as the median of each five minutes. */
+/** Each part's memory between rounds, as its median over a period. */
+async function period(server: Wheelhouse, ids: string[]): Promise<number[]> {
+  const samples: number[][] = [];
+  for (const end = Date.now() + periodMinutes * 60_000; Date.now() < end; ) {
+    await Promise.all([round(server, ids), sleep(roundMs)]);
+    samples.push(await Promise.all(parts.map(({ command }) => server.processes.memoryMiB(command))));
+  }
+  return parts.map((_, part) =>
+    percentile(
+      samples.map((sample) => sample[part] ?? 0),
+      50,
+    ),
+  );
+}
+
 export default (): Promise<Figure[]> =>
   withWheelhouse(
     async (server) => {
       const ids = await repeat(6, server.createConversation);
-      const figures: Figure[] = [];
-      for (let minute = 5; minute <= minutes; minute += 5) {
-        const samples: number[] = [];
-        for (const end = Date.now() + 5 * 60_000; Date.now() < end; ) {
-          await Promise.all([round(server, ids), sleep(roundMs)]);
-          samples.push(await server.processes.memoryMiB());
-        }
-        figures.push({ name: `memory-to-minute-${minute}`, value: percentile(samples, 50), unit: "MiB" });
-      }
-      return figures;
+      const medians = await repeat(periods, () => period(server, ids));
+      const figures = parts.flatMap(({ name }, part) =>
+        medians.map((median, index) => ({
+          name: `${name}-to-minute-${(index + 1) * periodMinutes}`,
+          value: median[part] ?? 0,
+          unit: "MiB",
+        })),
+      );
+      // The first period fills the caches.
+      const [, warm = 0, ...later] = medians.map(([all = 0]) => all);
+      return [
+        ...figures,
+        { name: "rise-once-warm", value: (Math.max(...later) / warm - 1) * 100, unit: "%", budget: 2 },
+      ];
     },
-    { timeoutMs: (minutes + 5) * 60_000 },
+    { timeoutMs: (periods + 1) * periodMinutes * 60_000 },
   );

@@ -40,6 +40,8 @@ async function familyOf(head: { pid: number; startedAt: number }) {
 /** Proportional set size, in which a page that several processes share counts once. */
 const pssKiB = async (pid: number) => Number((await readProc(pid, "smaps_rollup")).match(/^Pss:\s+(\d+)/m)?.[1] ?? 0);
 
+const commandOf = async (pid: number) => (await readProc(pid, "cmdline")).replaceAll("\0", " ");
+
 type Launch = { command: [string, ...string[]]; cwd: string; env: Environment; isReady: () => Promise<boolean> };
 
 export type Processes = Awaited<ReturnType<typeof launch>>;
@@ -86,8 +88,10 @@ export async function launch({ command: [program, ...args], cwd, env, isReady }:
     async cpuSeconds(): Promise<number> {
       return sum([await readProcess(1), ...(await familyOf(head))].map(({ ticks }) => ticks)) / ticksPerSecond;
     },
-    async memoryMiB(): Promise<number> {
-      return sum(await Promise.all((await familyOf(head)).map(({ pid }) => pssKiB(pid)))) / 1024;
+    /** Of all the processes, or of those whose command line matches. */
+    async memoryMiB(command?: RegExp): Promise<number> {
+      const sizeOf = async (pid: number) => (!command || command.test(await commandOf(pid)) ? pssKiB(pid) : 0);
+      return sum(await Promise.all((await familyOf(head)).map(({ pid }) => sizeOf(pid)))) / 1024;
     },
   };
 }
