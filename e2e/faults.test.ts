@@ -5,6 +5,7 @@ import { join } from "node:path";
 import { execa } from "execa";
 import { expect, onTestFinished, test } from "vitest";
 import { WebSocket } from "ws";
+import { importEntries, said } from "./support/imported.ts";
 import { bash, conversationIn, gate, inTurn, startRig } from "./support/rig.ts";
 
 // Far less than an unbounded read of what these tests send would take.
@@ -93,6 +94,24 @@ test("a watcher that stops reading is cut off, and the others get everything", a
   await expect.poll(() => seen).toBe(8);
   watching.unsubscribe();
   socket.terminate();
+});
+
+test("a conversation of huge entries is read in pages of a bounded size", async () => {
+  const { conversationId } = await newSpace();
+  const huge = Array.from({ length: 35 }, () => said("x".repeat(999_000)));
+  await importEntries(stack, conversationId, huge);
+  const first = await owner.api.conversation.entries.query({ conversationId, limit: 10_000 });
+  const second = await owner.api.conversation.entries.query({ conversationId, limit: 10_000, before: first[0].seq });
+  expect([first.length, second.length, second.at(-1).seq]).toEqual([17, 17, first[0].parentSeq]);
+
+  // Too much to catch up with: the watcher starts again from the newest page.
+  const { reset, entries } = await new Promise((resolve) => {
+    const onData = ({ data }) => data.type === "update" && resolve(data);
+    onTestFinished(
+      owner.api.conversation.watch.subscribe({ conversationId, lastEventId: "0:1" }, { onData }).unsubscribe,
+    );
+  });
+  expect([reset, entries.map(({ seq }) => seq)]).toEqual([true, first.map(({ seq }) => seq)]);
 });
 
 // Only root can mount the small disk.

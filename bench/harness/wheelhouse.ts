@@ -74,7 +74,7 @@ async function countMessages(api: Api, conversationId: string): Promise<number> 
   for (let pages = 0; pages < 100; pages++) {
     const page = await api.conversation.entries.query({ conversationId, before, limit: largestPage });
     count += page.filter(({ body }) => body.type === "message" || body.type === "reply").length;
-    if (page.length < largestPage) break;
+    if (!page[0]?.parentSeq) break;
     before = page[0]?.seq;
   }
   return count;

@@ -1,6 +1,6 @@
 import { initTRPC, TRPCError } from "@trpc/server";
 import { log } from "@wheelhouse/core/log";
-import { Refusal } from "@wheelhouse/core/refusal";
+import { messageOf, Refusal } from "@wheelhouse/core/refusal";
 import { z } from "zod";
 import { type Caller, enterConversation, enterSpace, requireRole } from "./access.ts";
 import { rateLimit } from "./http/rate-limit.ts";
@@ -26,10 +26,11 @@ export function toClientError(error: unknown): TRPCError {
   }
   if (error instanceof TRPCError && error.code !== "INTERNAL_SERVER_ERROR") return error;
   log.error({ err: cause ?? error }, "A request failed");
-  return new TRPCError({
-    code: "INTERNAL_SERVER_ERROR",
-    message: "The server could not do that. Try again; its log has the cause.",
-  });
+  // Node, Postgres and Prisma each have a code of their own for it, and all quote the system's words.
+  const message = /no space left on device/i.test(messageOf(cause ?? error))
+    ? "The server's disk is full. Try again once its operator has made room."
+    : "The server could not do that. Try again; its log has the cause.";
+  return new TRPCError({ code: "INTERNAL_SERVER_ERROR", message });
 }
 
 /** A `catch` handler in a subscription: it stays open while the database is away, and ends on a refusal. */

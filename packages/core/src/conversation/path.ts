@@ -52,11 +52,21 @@ export async function readPath(conversationId: string, after: number, head: numb
   return rows.at(-1)?.seq === head ? rows.map(toEntry) : readAncestors(conversationId, head, { after }, run);
 }
 
-/** The last `count` entries of the current path before `before`, oldest first. */
-export async function readPage(conversationId: string, before: number, count: number): Promise<Entry[]> {
+/** Entries can be a megabyte each, and a page is held and sent whole. */
+const pageBytes = 16_000_000;
+
+/** The last `count` entries of the current path between two others, oldest first. Where they are large, it is fewer. */
+export async function readPage(
+  conversationId: string,
+  { after = 0, before, count }: { after?: number; before: number; count: number },
+): Promise<Entry[]> {
+  if (before <= after + 1) return [];
   const rows = await sql<Row>(
-    `SELECT ${columns} FROM "Entry" WHERE "conversationId" = $1 AND seq < $2 AND "onPath" ORDER BY seq DESC LIMIT $3`,
-    [conversationId, before, count],
+    `SELECT ${columns} FROM (
+       SELECT *, sum(octet_length(body)) OVER (ORDER BY seq DESC ROWS UNBOUNDED PRECEDING) - octet_length(body) AS later
+       FROM "Entry" WHERE "conversationId" = $1 AND seq > $2 AND seq < $3 AND "onPath" ORDER BY seq DESC LIMIT $4
+     ) page WHERE later < ${pageBytes} ORDER BY seq DESC`,
+    [conversationId, after, before, count],
   );
   return rows.map(toEntry).reverse();
 }

@@ -54,10 +54,12 @@ export const conversationRouter = router({
     )
     .subscription(({ ctx, input, signal }) => watchConversation(ctx, input.lastEventId, signal)),
 
-  /** The page of the current path before an entry, oldest first. */
+  /** The page of the current path before an entry, oldest first. The path's first entry has `parentSeq` 0. */
   entries: conversationProcedure("viewer")
     .input(z.object({ before: z.int32().default(2 ** 31 - 1), limit: z.int().min(1).max(10_000).default(100) }))
-    .query(async ({ ctx, input }) => (await readPage(ctx.conversationId, input.before, input.limit)).map(forPeople)),
+    .query(async ({ ctx, input: { before, limit } }) =>
+      (await readPage(ctx.conversationId, { before, count: limit })).map(forPeople),
+    ),
 
   typing: conversationProcedure("member")
     .input(z.object({ typing: z.boolean() }))

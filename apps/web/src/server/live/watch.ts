@@ -1,6 +1,6 @@
 import { tracked } from "@trpc/server";
 import type { Entry } from "@wheelhouse/core/conversation/entry";
-import { forPeople, readPage, readPath } from "@wheelhouse/core/conversation/path";
+import { forPeople, readPage } from "@wheelhouse/core/conversation/path";
 import type { ConversationState } from "@wheelhouse/core/conversation/state";
 import { readConversation } from "@wheelhouse/core/conversation/store";
 import type { Chunk, Streaming } from "@wheelhouse/core/conversation/streaming";
@@ -30,10 +30,10 @@ const catchUpAtMost = 2000;
 async function catchUp(conversationId: string, cursor: Cursor): Promise<Update> {
   const { epoch, headSeq, version, state } = await readConversation(conversationId);
   const behind = headSeq - cursor.headSeq;
-  const reset = epoch !== cursor.epoch || behind < 0 || behind > catchUpAtMost;
-  const entries = reset
-    ? await readPage(conversationId, headSeq + 1, pageSize)
-    : await readPath(conversationId, cursor.headSeq, headSeq);
+  const isLost = epoch !== cursor.epoch || behind < 0 || behind > catchUpAtMost;
+  const range = isLost ? { count: pageSize } : { after: cursor.headSeq, count: behind };
+  const entries = await readPage(conversationId, { before: headSeq + 1, ...range });
+  const reset = isLost || (behind > 0 && entries[0]?.parentSeq !== cursor.headSeq);
   Object.assign(cursor, { epoch, headSeq, version });
   return { type: "update", reset, entries: entries.map(forPeople), state, streaming: streamingIn(conversationId) };
 }
