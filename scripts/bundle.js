@@ -6,16 +6,7 @@ import { build } from "esbuild";
 
 const root = fileURLToPath(new URL("..", import.meta.url));
 
-const apps = {
-  web: async () => ({ entryPoints: ["src/server/main.ts"] }),
-  worker: async (folder) => {
-    const sources = await readdir(join(folder, "src"), { recursive: true });
-    const scripts = sources.filter((path) => path.endsWith(".entry.ts")).map((path) => join("src", path));
-    return { entryPoints: ["src/main.ts", ...scripts] };
-  },
-  // Split, so that a client command does not load the launcher.
-  cli: async () => ({ entryPoints: ["src/main.ts"], splitting: true }),
-};
+const mains = { web: "src/server/main.ts", worker: "src/main.ts", cli: "src/main.ts" };
 
 const shared = {
   bundle: true,
@@ -25,6 +16,9 @@ const shared = {
   outdir: "dist",
   entryNames: "[name]",
   write: false,
+  // A process keeps all the source that it loads. Names stay, for stack traces.
+  minifyWhitespace: true,
+  lineLimit: 200,
   // These find native code or their own files on disk.
   external: ["next", "sharp", "@vscode/ripgrep", "pg-native", "msgpackr-extract", "bufferutil", "utf-8-validate"],
   // CommonJS dependencies expect `require`, which a module lacks.
@@ -35,7 +29,18 @@ const shared = {
 async function bundle(app) {
   const folder = join(root, "apps", app);
   const dist = join(folder, "dist");
-  const { outputFiles } = await build({ ...shared, ...(await apps[app](folder)), absWorkingDir: folder });
+  const results = await Promise.all([
+    // Split, so that a process loads only what it uses.
+    build({ ...shared, absWorkingDir: folder, entryPoints: [mains[app]], splitting: true }),
+    // Whole, since these run where they cannot see our other files.
+    build({
+      ...shared,
+      absWorkingDir: folder,
+      entryPoints: ["src/**/*.entry.ts"],
+      logOverride: { "empty-glob": "silent" },
+    }),
+  ]);
+  const outputFiles = results.flatMap((result) => result.outputFiles);
   await mkdir(dist, { recursive: true });
   // Whole files, and main.js last: a process that starts meanwhile finds a complete bundle, old or new.
   const isMain = (file) => Number(basename(file.path) === "main.js");
