@@ -34,13 +34,13 @@ function wireOf(path: string): WireName | undefined {
   return /^\/v1beta\/models($|\/[^/]+:streamGenerateContent$)/.test(path) ? "gemini" : undefined;
 }
 
-function modelList(wire: WireName, window: number): object {
+function modelList(wire: WireName, { window, listed }: { window: number; listed: string[] }): object {
   if (wire === "anthropic")
     return { data: [{ type: "model", id: models.anthropic, max_input_tokens: window }], has_more: false };
   if (wire !== "gemini")
     return {
       object: "list",
-      data: [models.chat, models.responses, "text-embedding-3-small"].map((id) => ({ id, object: "model" })),
+      data: listed.map((id) => ({ id, object: "model" })),
     };
   return {
     models: [
@@ -83,7 +83,7 @@ export async function startMockModel() {
     try {
       const given = headers["x-api-key"] ?? headers["x-goog-api-key"] ?? headers.authorization?.replace("Bearer ", "");
       demand(!mock.key || given === mock.key, `Incorrect API key provided: ${given}`, "auth");
-      if (incoming.method === "GET") return sendJson(response, 200, modelList(wire, mock.window));
+      if (incoming.method === "GET") return sendJson(response, 200, modelList(wire, mock));
       const request = await accept(wire, path, incoming);
       mock.requests.push(request);
       await sendAnswer(response, wires[wire], request, await script(request), (usage) =>
@@ -117,6 +117,8 @@ export async function startMockModel() {
     /** Set it to "" for a server that takes any key, or none. */
     key,
     models,
+    /** What `/v1/models` lists on OpenAI's wires. */
+    listed: [models.chat, models.responses, "text-embedding-3-small"],
     /** Tokens, at four characters each. Set it before `env()` for Wheelhouse to know it too. */
     window: 200_000,
     /** Those that were accepted. */

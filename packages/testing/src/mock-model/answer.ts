@@ -47,8 +47,8 @@ export async function sendAnswer(
   request: MockRequest,
   answer: MockAnswer,
   onServed: (usage: MockUsage) => void,
-) {
-  const { error, drop, chunkMs } = answer;
+): Promise<void> {
+  const { error, drop, chunkMs, more } = answer;
   if (error && !error.inStream) return sendError(response, wire, error);
   const write = (data: Frame["data"]) => {
     if (typeof data === "string") return response.write(`data: ${data}\n\n`);
@@ -58,8 +58,9 @@ export async function sendAnswer(
   };
   const reply = replyTo(request, answer);
   let { hold } = answer;
-  response.writeHead(200, { "content-type": "text/event-stream" }).flushHeaders();
+  if (!response.headersSent) response.writeHead(200, { "content-type": "text/event-stream" }).flushHeaders();
   for (const { data, word, closing } of wire.frames(reply, request)) {
+    if (closing && more) return sendAnswer(response, wire, request, await more, onServed);
     if (closing && hold) await hold;
     if (response.destroyed) return;
     if (closing) {

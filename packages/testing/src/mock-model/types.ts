@@ -58,6 +58,8 @@ export type MockAnswer = {
   chunkMs?: number;
   /** The stream waits for this after its first word. */
   hold?: Promise<unknown>;
+  /** On the chat wire: the reply stays open after this piece, and goes on with that one. */
+  more?: Promise<MockAnswer>;
   /** Cuts the connection before the reply's end; "cleanly" ends the response there as if nothing was wrong. */
   drop?: boolean | "cleanly";
   /** `retryAfter` is in seconds. With `inStream`, the error follows the text inside a 200 response. */
