@@ -1,5 +1,8 @@
 import { startMockModel } from "@wheelhouse/testing/mock-model";
 
+/** It reports none, as some local servers do, so its pages show estimates. */
+const usage = { input: 0, output: 0 };
+
 /** The controls of one answer. `give` takes its first piece, and each piece names the next. */
 function steer(give) {
   const goOn = (piece) => {
@@ -9,8 +12,8 @@ function steer(give) {
   return {
     write: (text) => goOn({ text }),
     think: (reasoning) => goOn({ reasoning }),
-    end: (text = "") => give({ text }),
-    call: (tool, input) => give({ calls: [{ tool, input }] }),
+    end: (text = "") => give({ text, usage }),
+    call: (tool, input) => give({ calls: [{ tool, input }], usage }),
     refuse: (status, message, headers) => give({ error: { status, message, retryAfter: headers?.["retry-after"] } }),
   };
 }
@@ -24,7 +27,7 @@ export async function startSteeredModel() {
   mock.respond(({ body }) => {
     requests.push(body);
     const taker = takers.shift();
-    return taker ? new Promise((give) => taker(steer(give))) : { text: "Noted." };
+    return taker ? new Promise((give) => taker(steer(give))) : { text: "Noted.", usage };
   });
   return {
     env: { WHEELHOUSE_MODEL_URL: `${mock.url}/v1`, WHEELHOUSE_MODEL: "steered" },
