@@ -8,6 +8,8 @@ import { conversationIn, gate } from "./support/rig.ts";
 
 const wires = ["anthropic", "responses", "gemini", "chat"];
 const mock = await startMockModel();
+// The first binds its reasoning to all that came before; the last needs it at the start of a tool loop.
+const models = ["claude-sonnet-5-5", ...wires.slice(1).map((wire) => mock.models[wire]), "claude-haiku-4-5"];
 const stack = await startStack({ env: Object.assign({}, ...wires.map((wire) => mock.env(wire))) });
 afterAll(async () => {
   await stack.stop();
@@ -77,7 +79,7 @@ const moves = {
   compact: (conversation) => conversation.submit("/compact"),
   shake: (conversation) => conversation.submit("/shake all"),
   clear: (conversation, n) => n === 0 && conversation.submit("/clear"),
-  model: (conversation, n) => conversation.submit(`/model ${mock.models[wires[n]]}`),
+  model: (conversation, n) => conversation.submit(`/model ${models[n]}`),
   "in a run": (conversation, n) =>
     during(conversation, () =>
       conversation.submit(["/compact", "/shake", `/model ${mock.models.anthropic}`, "And more"][n]),
@@ -102,7 +104,7 @@ test("every request is accepted on every wire, after any mix of calls, stops, cr
   async function play(stretches, index) {
     const ids = await owner.api.conversation.create.mutate({ spaceId });
     const conversation = conversationIn(stack, owner, { spaceId, ...ids });
-    await moves.model(conversation, index % wires.length);
+    await moves.model(conversation, index % models.length);
     for (const [nth, stretch] of stretches.entries()) {
       if (nth > 0) await during(conversation, crash);
       await conversation.idle();

@@ -30,7 +30,7 @@ type Script = (request: MockRequest) => MockAnswer | Promise<MockAnswer>;
 function wireOf(path: string): WireName | undefined {
   if (path === "/v1/messages") return "anthropic";
   if (path === "/v1/responses") return "responses";
-  if (path === "/v1/chat/completions" || path === "/v1/models") return "chat";
+  if (/^(\/openrouter)?\/v1\/(chat\/completions|models)$/.test(path)) return "chat";
   return /^\/v1beta\/models($|\/[^/]+:streamGenerateContent$)/.test(path) ? "gemini" : undefined;
 }
 
@@ -79,6 +79,10 @@ export async function startMockModel() {
     const { headers } = incoming;
     const path = incoming.url?.split("?")[0] ?? "";
     const wire = path === "/v1/models" && headers["anthropic-version"] ? "anthropic" : wireOf(path);
+    if (path === "/api/ps") {
+      const loaded = mock.requests.slice(-1).map(({ model }) => ({ name: model, context_length: mock.window }));
+      return sendJson(response, 200, { models: loaded });
+    }
     if (!wire) return sendJson(response, 404, { error: { message: `Unknown path ${path}` } });
     try {
       const given = headers["x-api-key"] ?? headers["x-goog-api-key"] ?? headers.authorization?.replace("Bearer ", "");
@@ -112,7 +116,7 @@ export async function startMockModel() {
   const url = `http://127.0.0.1:${(server.address() as AddressInfo).port}`;
 
   const mock = {
-    /** Without `/v1`. */
+    /** Without `/v1`. It has Ollama's `/api/ps` too, and OpenRouter's rules under `/openrouter/v1`. */
     url,
     /** Set it to "" for a server that takes any key, or none. */
     key,

@@ -55,14 +55,14 @@ describe.each(wires)("on the %s wire", (wire) => {
     mock.respond(() => ({
       reasoning: "Let me see.",
       text: "Hello there, Ada.",
-      usage: { input: 100, cacheRead: 60, output: 7 },
+      usage: { input: 100, cacheRead: 60, cacheWrite: 30, output: 7 },
     }));
     const streamed = { text: "", reasoning: "" };
     const result = await call(undefined, { onDelta: ({ type, text }) => (streamed[type] += text) });
     expect(streamed).toEqual({ text: "Hello there, Ada.", reasoning: "Let me see." });
     expect(result).toMatchObject({
       finish: "complete",
-      usage: { input: 100, cacheRead: 60, cacheWrite: 0, output: 7 },
+      usage: { input: 100, cacheRead: 60, cacheWrite: wire === "gemini" ? 0 : 30, output: 7 },
     });
     expect(result.parts).toMatchObject([{ text: "Let me see." }, { text: "Hello there, Ada." }]);
     expect(mock.requests[0]).toMatchObject({
@@ -208,6 +208,8 @@ test.each(["anthropic", "chat", "responses"])(
 test.each([
   ["anthropic", "claude-opus-5-5", '"effort":"max"'],
   ["anthropic", "claude-haiku-4-5", '"budget_tokens":6000'],
+  ["anthropic", "claude-opus-4-20250514", '"budget_tokens":6000'],
+  ["anthropic", "anthropic/claude-sonnet-4.5", '"budget_tokens":6000'],
   ["anthropic", "claude-3-5-haiku-latest", null],
   ["responses", "gpt-5", '"effort":"high"'],
   ["responses", "gpt-5.2", '"effort":"xhigh"'],
@@ -252,13 +254,97 @@ test.each(["devstral-2512", "mistralai/Mistral-Small-3.2", "google/gemma-3-27b-i
   },
 );
 
-test("a server that refuses an effort is not sent one again", async () => {
-  await use("chat", { WHEELHOUSE_MODEL: "llama3" });
-  mock.respond(({ body }) =>
-    body.reasoning_effort ? { error: { status: 400, message: '"llama3" does not support thinking' } } : { text: "Hi" },
-  );
-  expect((await call(undefined, { ultrathink: true })).failure).toMatchObject({ kind: "transient", retryAfterMs: 0 });
-  expect((await call(undefined, { ultrathink: true })).finish).toBe("complete");
+test.each([
+  ["chat", '"llama3" does not support thinking', '"reasoning_effort"'],
+  ["responses", "Your organization must be verified to generate reasoning summaries.", '"summary"'],
+])("a setting that is refused on %s is left out at once, and from then on: %s", async (wire, message, setting) => {
+  await use(wire, wire === "chat" && { WHEELHOUSE_MODEL: "llama3" });
+  mock.respond(({ raw }) => (raw.includes(setting) ? { error: { status: 400, message } } : { text: "Hi" }));
+  for (const requests of [2, 3]) {
+    expect((await call(undefined, { ultrathink: true })).finish).toBe("complete");
+    expect(mock.requests).toHaveLength(requests);
+  }
+});
+
+test("a refusal that no correction cures is reported", async () => {
+  await use("chat");
+  mock.respond(() => ({ error: { status: 400, message: "Set reasoning_effort." } }));
+  expect((await call()).failure).toMatchObject({ kind: "fatal", message: expect.stringContaining("reasoning_effort") });
+});
+
+test("a GPT that takes tools only through Responses gets them there, also behind a gateway", async () => {
+  await use("chat", { WHEELHOUSE_MODEL: "gpt-6.1-sol" });
+  await call();
+  await call();
+  expect(mock.rejections).toHaveLength(1);
+  expect(mock.requests.map(({ wire }) => wire)).toEqual(["responses", "responses"]);
+});
+
+test.each([
+  ["deepseek-v4-pro", "", '"reasoning_content":"Mine."'],
+  ["gemini-3.8-flash", "", /"thought_signature":"(?!skip)/],
+  ["google/gemini-3.8-flash", "/openrouter", '"session_id":"c1"'],
+  ["anthropic/claude-sonnet-5.5", "/openrouter", '"cache_control":{"type":"ephemeral"}'],
+])("%s goes on with a tool loop on the chat wire, whether or not it has the reasoning", async (id, path, sent) => {
+  await use("chat", { WHEELHOUSE_MODEL: id, WHEELHOUSE_MODEL_URL: `${mock.url}${path}/v1` });
+  mock.respond(() => ({ reasoning: "Mine.", calls: reading("a", "b"), usage: { output: 50 } }));
+  const messages = [user("Go")];
+  for (const keepReasoning of [false, true]) messages.push(...step(await call(messages), { keepReasoning }));
+  expect(await call(messages)).toMatchObject({ finish: "complete", usage: { output: 50 } });
+  expect(mock.rejections).toEqual([]);
+  expect(mock.requests[2].raw).toMatch(sent);
+  expect(extendsRequest(mock.requests[1], mock.requests[2])).toBe(true);
+});
+
+test.each([
+  ["anthropic", "refusal", "filtered"],
+  ["anthropic", "model_context_window_exceeded", "length"],
+  ["responses", "content_filter", "filtered"],
+  ["responses", "reasoning_deadline_exceeded", "length"],
+  ["gemini", "RECITATION", "filtered"],
+  ["gemini", "MALFORMED_FUNCTION_CALL", "failed"],
+  ["gemini", "UNEXPECTED_TOOL_CALL", "failed"],
+  ["chat", "error", "failed"],
+  ["chat", "insufficient_system_resource", "failed"],
+  ["chat", "eos", "complete"],
+])("on %s, a reply that ends with %s is %s, and is charged as reported", async (wire, ending, finish) => {
+  await use(wire);
+  mock.respond(() => ({ text: "Half", ending }));
+  expect(await call()).toMatchObject({ finish, usage: { output: 1 } });
+});
+
+const failed = (code, message = "No.") => ({
+  inStream: true,
+  body: { type: "response.failed", sequence_number: 1, response: { error: { code, message } } },
+});
+const upstream = { message: "Provider returned error", code: 400, metadata: { raw: '{"message": "Bad tool"}' } };
+
+test.each([
+  ["chat", { status: 500, message: "image input is not supported - hint: provide the mmproj" }, { kind: "image" }],
+  ["chat", { status: 400, message: "unknown variant `image_url`, expected `text`" }, { kind: "image" }],
+  ["chat", { status: 400, message: "the request exceeds the available context size" }, { kind: "overflow" }],
+  ["chat", { status: 400, body: { error: "The prompt is greater than the context length" } }, { kind: "overflow" }],
+  ["chat", { status: 400, message: "The prompt is longer than the maximum model length" }, { kind: "overflow" }],
+  ["chat", { status: 400, body: { error: upstream } }, { message: expect.stringContaining("Bad tool") }],
+  ["chat", { status: 429, message: "Rate limit exceeded: free-models-per-day" }, { kind: "fatal" }],
+  ["chat", { status: 429, body: { error: { message: "No.", code: "credit_balance_exhausted" } } }, { kind: "fatal" }],
+  ["gemini", { status: 400, message: "Request payload size exceeds the limit: 20971520 bytes." }, { kind: "overflow" }],
+  ["anthropic", { status: 400, message: "You have reached your specified API usage limits." }, { kind: "fatal" }],
+  ["anthropic", { status: 500, headers: { "x-should-retry": "false" } }, { kind: "fatal" }],
+  ["responses", failed("bio_policy"), { kind: "fatal" }],
+  ["responses", failed("image_too_small"), { kind: "image" }],
+  ["responses", failed("rate_limit_exceeded", "Please try again in 41.5s."), { retryAfterMs: 41_500 }],
+])("on %s, %j is %j", async (wire, error, failure) => {
+  await use(wire);
+  mock.respond(() => ({ error }));
+  expect(await call()).toMatchObject({ failure, unbilled: true });
+});
+
+test("an address that leads to a web page is told at once, for free", async () => {
+  await use("chat");
+  mock.respond(() => ({ error: { status: 200, headers: { "content-type": "text/html; charset=utf-8" } } }));
+  const failure = { kind: "fatal", message: expect.stringContaining("web page") };
+  expect(await call()).toMatchObject({ failure, unbilled: true });
 });
 
 test("a model with a thinking budget goes on with a loop that began without thinking", async () => {
@@ -302,13 +388,19 @@ describe.each(wires)("the mock's %s wire refuses", (wire) => {
       await call(history);
     expect(mock.rejections.map(({ kind }) => kind)).toEqual(["invalid", "invalid", "invalid", "overflow"]);
   });
+});
 
-  if (wire === "chat") return;
-  test("another model's reasoning", async () => {
-    await use(wire);
-    mock.respond(() => ({ reasoning: "Mine.", calls: reading("a") }));
-    const history = [user("Go"), ...step(await call())];
-    await use(wire, { WHEELHOUSE_MODEL: `${mock.models[wire]}-other` });
-    expect((await call(history)).failure.message).toMatch(/signature|encrypted/);
-  });
+test.each([
+  ["anthropic", "claude-sonnet-5-5", "claude-sonnet-5-5"],
+  ["responses", "gpt-5.2", "gpt-5.4"],
+  ["gemini", "gemini-3.8-flash", "gemini-3.7-flash"],
+])("reasoning that %s no longer takes costs one refusal, not the conversation", async (wire, before, after) => {
+  await use(wire, { WHEELHOUSE_MODEL: before });
+  mock.respond(() => ({ reasoning: "Mine.", calls: reading("a") }));
+  const messages = [user("Reworded"), ...step(await call())];
+  await use(wire, { WHEELHOUSE_MODEL: after });
+  messages.push(...step(await call(messages)));
+  expect((await call(messages)).finish).toBe("complete");
+  expect(mock.rejections).toMatchObject([{ message: expect.stringMatching(/signature|encrypted/) }]);
+  expect(extendsRequest(mock.requests[1], mock.requests[2])).toBe(true);
 });

@@ -4,9 +4,10 @@ import { messageOf, Refusal } from "../refusal.ts";
 import { type Route, routeOf } from "./catalogue.ts";
 import type { Connection, WireName } from "./connections.ts";
 import { tapDeltas } from "./delta-tap.ts";
-import { failureOf } from "./failure.ts";
+import { checkSettings, failureOf } from "./failure.ts";
 import { type Exchange, providerFetch, watchExchange } from "./http.ts";
 import { withImages } from "./images.ts";
+import { learnFrom, quirksOf, withoutStaleReasoning } from "./quirks.ts";
 import { type Progress, readReply } from "./reply-stream.ts";
 import type { CallResult, Delta, Model, ModelRequest } from "./types.ts";
 import type { Wire } from "./wires/wire.ts";
@@ -32,16 +33,19 @@ const wires: Record<WireName, () => Promise<{ wire: Wire }>> = {
 };
 
 // Kept, since a new client compiles its schemas again.
-const clients = new WeakMap<Connection, Map<string, LanguageModelV3>>();
+const clients = new WeakMap<Connection, Map<string, { wire: Wire; client: LanguageModelV3 }>>();
 
 function clientFor(wire: Wire, route: Route): LanguageModelV3 {
   const { connection, id } = route;
-  const byId = clients.get(connection) ?? new Map<string, LanguageModelV3>();
+  const kept = clients.get(connection)?.get(id);
+  if (kept?.wire === wire) return kept.client;
   // With no key at all, an SDK would send the one in the environment to this address.
-  const client =
-    byId.get(id) ??
-    wire.open(route, { baseURL: connection.baseUrl, apiKey: connection.key() ?? "", fetch: providerFetch });
-  clients.set(connection, byId.set(id, client));
+  const client = wire.open(route, {
+    baseURL: connection.baseUrl,
+    apiKey: connection.key() ?? "",
+    fetch: providerFetch,
+  });
+  clients.set(connection, new Map(clients.get(connection)).set(id, { wire, client }));
   return client;
 }
 
@@ -54,9 +58,14 @@ function neverSent(error: unknown): CallResult {
 }
 
 function resultOf(progress: Progress, exchange: Exchange, connection: Connection, aborted: boolean): CallResult {
-  const { finish, usage, error, badFinish } = progress;
+  const { finish, usage, error, ending } = progress;
   const parts = progress.parts.filter((part) => part.type === "tool-call" || part.text || part.metadata);
   if (finish && !error) return { parts, finish, ...(usage && { usage }) };
+
+  if (exchange.isWebPage) {
+    const message = `The provider ${connection.id} answered with a web page, so its address is not that of its API. ${checkSettings}`;
+    return { parts, unbilled: true, finish: "failed", failure: { kind: "fatal", message } };
+  }
 
   const refusedInStream = error && !progress.began && !exchange.lost && !aborted && exchange.status;
   const unbilled = !exchange.sent || (exchange.status ?? 0) >= 300 || Boolean(refusedInStream);
@@ -70,12 +79,11 @@ function resultOf(progress: Progress, exchange: Exchange, connection: Connection
     ...(usage ? { usage } : unbilled ? { unbilled: true as const } : { outputAtMost }),
   };
   if (aborted) return { ...cutOff, finish: "aborted" };
-  const cause = exchange.lost ?? error ?? new Error(badFinish ?? "the stream ended before the reply did");
+  const cause = exchange.lost ?? error ?? new Error(ending ?? "the stream ended before the reply did");
   return { ...cutOff, finish: "failed", failure: failureOf(cause, connection, Boolean(exchange.sent)) };
 }
 
-/** `callModel` for a provider that need not be saved. */
-export async function callRoute(route: Route, request: ModelRequest, options: CallOptions): Promise<CallResult> {
+async function send(route: Route, request: ModelRequest, options: CallOptions): Promise<CallResult> {
   const { spaceId, cacheKey, maxOutputTokens, signal, onDelta } = options;
   // Some models think in silence.
   const exchange: Exchange = { stallMs: options.stallMs ?? (request.ultrathink ? 900_000 : 300_000) };
@@ -85,13 +93,14 @@ export async function callRoute(route: Route, request: ModelRequest, options: Ca
   watchExchange(ending.signal, exchange);
   signal?.addEventListener("abort", end);
   try {
+    const quirks = quirksOf(route);
     const [{ wire }, messages] = await Promise.all([
-      wires[route.connection.wire](),
-      withImages(spaceId, request.messages),
+      wires[quirks.has("responses-only") ? "responses" : route.connection.wire](),
+      withImages(spaceId, withoutStaleReasoning(request.messages)),
     ]);
     exchange.openTap = (pass) => tapDeltas(wire.readPieces, (delta) => ending.signal.aborted || onDelta?.(delta), pass);
     const client = clientFor(wire, route);
-    const call = { ...route, ...request, messages, cacheKey, maxOutputTokens };
+    const call = { ...route, ...request, messages, quirks, cacheKey, maxOutputTokens };
     try {
       signal?.throwIfAborted();
       const { stream } = await client.doStream({ ...wire.options(call), abortSignal: ending.signal });
@@ -101,7 +110,7 @@ export async function callRoute(route: Route, request: ModelRequest, options: Ca
       end();
     }
     const result = resultOf(progress, exchange, route.connection, Boolean(signal?.aborted));
-    return wire.review?.(call, result) ?? result;
+    return { ...result, parts: wire.review?.(call, result.parts) ?? result.parts };
   } catch (error) {
     return neverSent(error);
   } finally {
@@ -109,7 +118,19 @@ export async function callRoute(route: Route, request: ModelRequest, options: Ca
   }
 }
 
-/** Makes one streamed call. It never throws and never retries. */
+/** One for each thing that can be wrong with a first request: the wire, a setting, and old reasoning. */
+const correctionsAtMost = 3;
+
+/** `callModel` for a provider that need not be saved. */
+export async function callRoute(route: Route, request: ModelRequest, options: CallOptions): Promise<CallResult> {
+  for (let corrections = 0; ; corrections++) {
+    const result = await send(route, request, options);
+    if (result.finish !== "failed" || !result.unbilled || corrections === correctionsAtMost) return result;
+    if (!learnFrom(result.failure.message, route, request.messages)) return result;
+  }
+}
+
+/** Makes one streamed call. It never throws, and sends again only a request that was refused for a quirk, for free. */
 export async function callModel(model: Model, request: ModelRequest, options: CallOptions): Promise<CallResult> {
   try {
     if (model.scripted) return await (await import("./demo/play.ts")).playDemo(request, options);

@@ -43,7 +43,8 @@ const kinds: Record<ProviderKind, { wire: WireName; home: string; version: strin
 
 /** Anthropic's and Google's own SDKs add the version to any address; OpenAI's takes a path as it is. */
 export function baseUrlOf(kind: ProviderKind, given?: string | null): string {
-  const base = (given || kinds[kind].home).replace(/\/+$/, "");
+  // Providers' examples show a whole endpoint, and people copy that.
+  const base = (given || kinds[kind].home).replace(/(\/chat\/completions|(?<=\/v1)\/(responses|messages))?\/*$/, "");
   const complete = kind === "openai" || kind === "compatible" ? /\/\/[^/]+\/./ : /\/v\d+[a-z]*\d*$/;
   return complete.test(base) ? base : `${base}/${kinds[kind].version}`;
 }

@@ -16,6 +16,16 @@ export function makerOf(id: string): "anthropic" | "openai" | "google" | undefin
 /** 5.2 for `gpt-5.2-pro`; 0 for all that is not a GPT. */
 export const gptVersion = (id: string): number => Number(/^gpt-(\d+(?:\.\d+)?)/.exec(id)?.[1] ?? 0);
 
+/** 4.5 for `claude-haiku-4-5-20251001`, under any prefix; 0 for all that is not a Claude. One with no number is new. */
+export function claudeVersion(id: string): number {
+  const [, major, minor = 0] = /claude-(?:[a-z]+-)?v?(\d+)(?:[-.](\d)(?!\d))?/.exec(id) ?? [];
+  if (major) return Number(`${major}.${minor}`);
+  return id.includes("claude-") ? Infinity : 0;
+}
+
+/** These refuse their own reasoning once anything before it has changed, and go on with a tool loop that has none. */
+export const bindsReasoning = (id: string): boolean => claudeVersion(id) >= 5.1;
+
 export const isOpenAiReasoner = (id: string): boolean =>
   /^(o\d(-|$)|codex-)/.test(id) || (gptVersion(id) >= 5 && !id.includes("-chat"));
 
@@ -69,24 +79,27 @@ function usualWindow({ kind }: Connection, id: string, listed: number | undefine
 async function outputLimit(id: string, window: number): Promise<number> {
   switch (makerOf(id)) {
     case "anthropic":
-      return (await import("@ai-sdk/anthropic/internal")).getModelCapabilities(id).maxOutputTokens;
+      return (await import("@ai-sdk/anthropic/internal")).getModelCapabilities(id.replace(".", "-")).maxOutputTokens;
     case "openai":
       if (/^gpt-(3|4(-|$)|4o-2024-05)/.test(id)) return 4096;
       return window > 128_000 ? outputCeiling : 16_384;
     case "google":
       return /^gemini-(1|2\.0)/.test(id) ? 8192 : outputCeiling;
     default:
-      return 8192;
+      // DeepSeek's newer models think by default, within the same limit.
+      return /^deepseek-(v[4-9]|flash|reasoner)/.test(id) ? outputCeiling : 8192;
   }
 }
 
 /** What an admin entered, else what is published. */
 export async function describeModel(connection: Connection, offer: ModelOffer): Promise<Model> {
   const listing = await priceListing(connection, offer.id);
-  const usual = usualWindow(connection, offer.id, listing?.model.context_window);
+  // As its maker knows it: a gateway writes `anthropic/claude-sonnet-5.5`.
+  const id = offer.id.slice(offer.id.lastIndexOf("/") + 1);
+  const usual = usualWindow(connection, id, listing?.model.context_window);
   const window = offer.window ?? usual;
   const rates = offer.price ? enteredRates(offer.price) : listing && listedRates(listing.model_price);
-  const maxOutput = offer.maxOutput ?? Math.min(outputCeiling, await outputLimit(offer.id, usual));
+  const maxOutput = offer.maxOutput ?? Math.min(outputCeiling, await outputLimit(id, usual));
   return {
     name: `${connection.id}/${offer.id}`,
     window,

@@ -18,13 +18,15 @@ const reported = z
 
 /** Google's per-minute limit also says "exceeded your current quota", and only its details name the period. */
 const spentQuota =
-  /insufficient_quota|billing_(error|hard_limit|not_active)|credit balance|insufficient (balance|credits)|credits are depleted|(usage|spend(ing)?) (limit|cap)|PerDay|\b(monthly|month's|daily)\b.{0,40}\b(quota|limit|budget)|quota.{0,40}\b(month|spent)/i;
+  /insufficient_quota|billing_(error|hard_limit|not_active)|credit[ _]balance|insufficient (balance|credits)|credits are depleted|(usage|spend(ing)?)[ _](limit|cap)|Per-?Day|\b(monthly|month's|daily)\b.{0,40}\b(quota|limit|budget)|quota.{0,40}\b(month|spent)/i;
 const overflow =
-  /context_length_exceeded|prompt is too long|(maximum|exceeds?( the)?( available)?) context|context (window|length|size)|input token count.*exceeds|maximum prompt length|too many tokens|request_too_large/i;
+  /context_length_exceeded|prompt is too long|(maximum|exceeds?( the)?( available)?) context|context (window|length|size)|input token count.*exceeds|maximum (prompt|model) length|model token limit|reduce the length of the messages|payload size exceeds|too many tokens|request_too_large/i;
 /** No one image is at fault, and the newest is the one that is needed: the older history must go. */
 const tooManyImages = /too (many images|much media)|maximum number of images|\d+ images, exceeding/i;
 
-const badImage = /\bimages?\b|image_(url|parse)|invalid_image|multimodal|\bvision\b/i;
+const badImage = /\bimages?\b|image_(url|parse|too|file|content)|invalid_image|multimodal|\bvision\b/i;
+/** Refusals that come as a server's error: from Ollama and llama.cpp for a model that cannot see, and in OpenAI's streams. */
+const refusalAsFault = /image input|\bimage_(parse|too|file)|\w_policy(_violation)?\b|data_residency_mismatch/;
 
 /** Error events inside a stream have a type, and no status of their own. */
 const statusByType: Record<string, number> = {
@@ -39,7 +41,8 @@ const statusByType: Record<string, number> = {
 };
 
 function retryAfterMs(headers: Record<string, string>, body: string): number | undefined {
-  const after = headers["retry-after"] ?? /"retryDelay":\s*"([\d.]+)s"/.exec(body)?.[1];
+  // Google has it in the body, and so has OpenAI when the limit is met inside a stream.
+  const after = headers["retry-after"] ?? /(?:"retryDelay":\s*"|try again in )([\d.]+)s/.exec(body)?.[1];
   const candidates = [Number(headers["retry-after-ms"]), Number(after) * 1000, Date.parse(after ?? "") - Date.now()];
   const wait = candidates.find(Number.isFinite);
   return wait === undefined ? undefined : Math.max(0, Math.ceil(wait));
@@ -52,8 +55,20 @@ function withoutKey(text: string, key: string | undefined): string {
   return hidden.replace(/\b(sk-|AIza)[\w*-]{8,}/g, "[key]");
 }
 
+/** OpenRouter says only "Provider returned error", and has the reason beside it. */
+function upstreamReason(body: string): string {
+  const quoted = /"raw":\s*("(?:[^"\\]|\\.)*")/.exec(body)?.[1];
+  return quoted
+    ? ` (${quoted
+        .slice(1, -1)
+        .replace(/\\+[n"]|\s/g, " ")
+        .replace(/ +/g, " ")})`
+    : "";
+}
+
+export const checkSettings = "An admin can check it under Settings → Models.";
+
 function judge(status: number | undefined, evidence: string): [Failure["kind"], string, string?] {
-  const settings = "An admin can check it under Settings → Models.";
   // OpenAI's words for it, on servers that leave out the code. Google's rate limit links to its own page.
   const outOfQuota =
     status === 429 && /exceeded your current quota/i.test(evidence) && !/RESOURCE_EXHAUSTED/.test(evidence);
@@ -64,15 +79,16 @@ function judge(status: number | undefined, evidence: string): [Failure["kind"], 
     if (!/request too large/i.test(evidence)) return ["transient", "is limiting the rate of requests"];
     return ["overflow", "takes no request this large on this account", "Use /compact or /shake."];
   }
-  if (status === 401 || status === 403 || /API_KEY_INVALID/.test(evidence))
-    return ["fatal", "refused the key", settings];
+  if (status === 401 || /API_KEY_INVALID/.test(evidence)) return ["fatal", "refused the key", checkSettings];
+  // A region, a model or some content may be what is forbidden.
+  if (status === 403) return ["fatal", "does not allow the request", checkSettings];
   if (status === 413 || overflow.test(evidence) || tooManyImages.test(evidence)) {
     return ["overflow", "found the request too long for the model", "Use /compact or /shake."];
   }
   if (status === undefined) return ["transient", "broke off its answer"];
   if (status >= 500 || status === 408 || status === 409) return ["transient", "is overloaded or failing"];
   if (badImage.test(evidence)) return ["image", "refused an image"];
-  if (status === 404 || status < 400) return ["fatal", "has no such model or address", settings];
+  if (status === 404 || status < 400) return ["fatal", "has no such model or address", checkSettings];
   return ["fatal", "refused the request", "Try /retry, or switch with /model."];
 }
 
@@ -80,7 +96,10 @@ function judge(status: number | undefined, evidence: string): [Failure["kind"], 
 export function failureOf(error: unknown, connection: Connection, reached: boolean): Failure {
   if (error instanceof Refusal) return { kind: "fatal", message: error.message };
   const { message, statusCode, code, type, responseBody = "", responseHeaders = {} } = reported.parse(error);
-  const said = withoutKey(message || responseBody || messageOf(error), connection.key())
+  const said = withoutKey(
+    message ? message + upstreamReason(responseBody) : responseBody || messageOf(error),
+    connection.key(),
+  )
     .slice(0, 500)
     .replace(/[.\s]+$/, "");
   if (!reached) {
@@ -93,9 +112,12 @@ export function failureOf(error: unknown, connection: Connection, reached: boole
   // Anthropic's SDK reports any error event that opens a stream as a 500.
   const eventType = type ?? (statusCode === 500 ? /"type":"(\w+)"/.exec(responseBody)?.[1] : undefined);
   const given = statusByType[eventType ?? ""] ?? statusCode ?? (typeof code === "number" ? code : undefined);
-  const status = given === 200 ? undefined : given;
-  const [kind, what, wayOut] = judge(status, `${message} ${code} ${type} ${responseBody}`);
-  const wait = kind === "transient" ? retryAfterMs(responseHeaders, responseBody) : undefined;
+  const evidence = `${message} ${code} ${type} ${responseBody}`;
+  const status = given === 200 ? undefined : given === 500 && refusalAsFault.test(evidence) ? 400 : given;
+  const [judged, what, wayOut] = judge(status, evidence);
+  // Anthropic's and OpenAI's own SDKs obey this header.
+  const kind = judged === "transient" && responseHeaders["x-should-retry"] === "false" ? "fatal" : judged;
+  const wait = kind === "transient" ? retryAfterMs(responseHeaders, evidence) : undefined;
   return {
     kind,
     message: `The provider ${connection.id} ${what}: ${said}.${wayOut ? ` ${wayOut}` : ""}`,

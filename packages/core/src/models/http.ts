@@ -7,7 +7,10 @@ export type Exchange = {
   /** When it went out. */
   sent?: number;
   status?: number;
-  lost?: Error /** Sees a streamed answer before the SDK does. */;
+  /** A success that is HTML, as from a chat application's front page or a sign-in proxy. */
+  isWebPage?: boolean;
+  lost?: Error;
+  /** Sees a streamed answer before the SDK does. */
   openTap?(pass: Tap["write"]): Tap;
 };
 
@@ -76,6 +79,7 @@ export const providerFetch: typeof fetch = (input, init = {}) =>
         onResponseStart(_, status, headers) {
           if (status < 200) return;
           exchange.status = status;
+          exchange.isWebPage = status < 300 && String(headers["content-type"]).startsWith("text/html");
           const body = new ReadableStream<Uint8Array>({
             start(controller) {
               sink = controller;

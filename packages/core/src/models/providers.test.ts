@@ -53,6 +53,34 @@ test.each([
   await expect(testProvider(form(kind, { key: "wrong-key", models }), "ada")).rejects.toThrow("refused the key");
 });
 
+test("a model that takes no tools fails its test, and so does an Ollama that would cut prompts", async ({
+  onTestFinished,
+}) => {
+  const ollama = form("ollama", { models: [{ id: "qwen3" }] });
+  const message = "qwen3 does not support tools";
+  mock.respond(({ tools }) => (tools.length > 0 ? { error: { status: 400, message } } : { text: "OK" }));
+  await expect(testProvider(ollama, "ada")).rejects.toThrow(message);
+  mock.reset();
+  const { window } = mock;
+  onTestFinished(() => void Object.assign(mock, { window }));
+  mock.window = 4096;
+  await expect(testProvider(ollama, "ada")).rejects.toThrow(/4096 tokens.*OLLAMA_CONTEXT_LENGTH=32768/);
+  await testProvider(form("ollama", { models: [{ id: "qwen3", window: 4096 }] }), "ada");
+});
+
+test.each([
+  ["compatible", "/v1/chat/completions"],
+  ["openai", "/v1/responses/"],
+  ["anthropic", "/v1/messages"],
+])("%s takes a whole endpoint as its address", async (kind, path) => {
+  expect(await discoverModels(form(kind, { baseUrl: mock.url + path }))).not.toEqual([]);
+});
+
+test("a model behind a gateway has its maker's room for a reply", async () => {
+  await saveProvider(form("compatible", { models: [{ id: "anthropic/claude-sonnet-5.5" }, { id: "org/small" }] }));
+  expect((await listModels()).map(({ maxOutput }) => maxOutput)).toEqual([32_000, 8192]);
+});
+
 test("each maker's current models have a published price", async () => {
   for (const kind of ["anthropic", "openai", "google"]) await saveProvider(form(kind));
   const models = await listModels();

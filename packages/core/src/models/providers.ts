@@ -6,9 +6,10 @@ import { seal } from "../secrets/seal.ts";
 import { callRoute } from "./call.ts";
 import { catalogue, defaultModelSetting, findModel } from "./catalogue.ts";
 import { baseUrlOf, type Connection, connectionOf, environmentConnections, loadConnections } from "./connections.ts";
-import { askForModels } from "./discover.ts";
+import { askForModels, ollamaWindow } from "./discover.ts";
 import { describeModel } from "./facts.ts";
 import type { ProviderInput } from "./provider-input.ts";
+import type { ModelRequest } from "./types.ts";
 
 export { providerInput } from "./provider-input.ts";
 
@@ -56,6 +57,20 @@ function refuseIfFixed(id: string) {
 
 export const discoverModels = async (input: ProviderInput) => askForModels(await connectionFor(input));
 
+/** It declares a tool, since many models and servers take none, and an agent cannot work without. */
+const trial: ModelRequest = {
+  system: "",
+  messages: [{ role: "user", content: [{ type: "text", text: "Reply with OK." }] }],
+  tools: [
+    {
+      type: "function",
+      name: "read",
+      description: "Reads a file.",
+      inputSchema: { type: "object", properties: { path: { type: "string" } } },
+    },
+  ],
+};
+
 /** Makes one tiny call to the first model, and refuses with the provider's reason if it fails. */
 export async function testProvider(input: ProviderInput, userId: string): Promise<{ model: string }> {
   const connection = await connectionFor(input);
@@ -63,15 +78,22 @@ export async function testProvider(input: ProviderInput, userId: string): Promis
   const model = { ...(await describeModel(connection, offer)), maxOutput: 64 };
   const payer = { spaceId: "", conversationId: "", userId };
   const reservation = await transaction((sql) =>
-    reserve(sql, { model, purpose: "test", input: { tokens: 8, tokensAtMost: 32 }, payer, caps: [] }),
+    reserve(sql, { model, purpose: "test", input: { tokens: 50, tokensAtMost: 1000 }, payer, caps: [] }),
   );
-  const result = await callRoute(
-    { connection, id: offer.id },
-    { system: "", tools: [], messages: [{ role: "user", content: [{ type: "text", text: "Reply with OK." }] }] },
-    { spaceId: "", cacheKey: "test", maxOutputTokens: reservation.maxOutputTokens, stallMs: 90_000 },
-  );
+  const result = await callRoute({ connection, id: offer.id }, trial, {
+    spaceId: "",
+    cacheKey: "test",
+    maxOutputTokens: reservation.maxOutputTokens,
+    stallMs: 90_000,
+  });
   await settle(sql, reservation, result);
   if (result.finish === "failed") throw new Refusal(result.failure.message);
+  const loaded = connection.kind === "ollama" && (await ollamaWindow(connection, offer.id));
+  if (loaded && loaded < model.window) {
+    throw new Refusal(
+      `Ollama runs ${offer.id} with a window of ${loaded} tokens, and cuts a longer conversation without saying so. Start it with OLLAMA_CONTEXT_LENGTH=${model.window}, or raise the context length in its app.`,
+    );
+  }
   return { model: model.name };
 }
 

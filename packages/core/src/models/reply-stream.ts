@@ -1,5 +1,10 @@
 import { randomInt } from "node:crypto";
-import type { LanguageModelV3StreamPart, LanguageModelV3Usage, SharedV3ProviderMetadata } from "@ai-sdk/provider";
+import type {
+  LanguageModelV3FinishReason,
+  LanguageModelV3StreamPart,
+  LanguageModelV3Usage,
+  SharedV3ProviderMetadata,
+} from "@ai-sdk/provider";
 import type { Delta, ReplyPart, Usage } from "./types.ts";
 
 const alphabet = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789";
@@ -22,6 +27,19 @@ function usageOf({ inputTokens, outputTokens }: LanguageModelV3Usage): Usage | u
   return { input: total, cacheRead, cacheWrite, output: outputTokens.total ?? 0 };
 }
 
+/** Endings that the SDKs have no word for. Any other that is unknown, such as `eos`, is a server's word for "stop". */
+const cutShort =
+  /^(error|abort|network_error|insufficient_system_resource|OTHER|MALFORMED_\w+|UNEXPECTED_TOOL_CALL|TOO_MANY_TOOL_CALLS)$/;
+const atLimit = /^(model_length|max_messages|reasoning_deadline_exceeded)$/;
+
+function finishOf({ unified, raw = "" }: LanguageModelV3FinishReason): Progress["finish"] {
+  if (unified === "error" || cutShort.test(raw)) return undefined;
+  if (unified === "length" || atLimit.test(raw)) return "length";
+  if (unified === "content-filter" || raw === "LANGUAGE") return "filtered";
+  // The SDKs make up a finish for a stream that merely ended: it has no reason from the provider.
+  return unified !== "other" || raw ? "complete" : undefined;
+}
+
 /** What has arrived of a reply. */
 export type Progress = {
   parts: ReplyPart[];
@@ -29,8 +47,8 @@ export type Progress = {
   began?: true;
   usage?: Usage;
   finish?: "complete" | "length" | "filtered";
-  /** The provider's own word for an ending that is none of those. */
-  badFinish?: string;
+  /** The provider's own word for how the reply ended. */
+  ending?: string;
   error?: unknown;
 };
 
@@ -85,15 +103,10 @@ export async function readReply(stream: ReadableStream<LanguageModelV3StreamPart
       case "error":
         progress.error ??= event.error;
         break;
-      case "finish": {
-        // The SDKs make up a finish for a stream that merely ended: it has no reason from the provider.
-        const { unified, raw } = event.finishReason;
-        if (unified === "error") progress.badFinish = raw;
-        else if (unified === "length") progress.finish = "length";
-        else if (unified === "content-filter") progress.finish = "filtered";
-        else if (unified !== "other" || raw) progress.finish = "complete";
-        if (progress.finish || raw) progress.usage = usageOf(event.usage);
-      }
+      case "finish":
+        progress.finish = finishOf(event.finishReason);
+        progress.ending = event.finishReason.raw;
+        if (progress.finish || progress.ending) progress.usage = usageOf(event.usage);
     }
   }
 }

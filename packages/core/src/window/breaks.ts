@@ -31,7 +31,7 @@ export function readBreaks(path: readonly Entry[]): Breaks {
       Object.assign(breaks, { start: body.keepFrom, compaction: { ...entry, body } });
     }
     if (isBreak(body)) {
-      // A tool loop that is open at the break must keep its reasoning.
+      // Most models need the reasoning of a tool loop that is open at the break.
       Object.assign(breaks, { lastSeq: seq, reasoningAfter: loopStart });
       prefixIsCached = false;
     }

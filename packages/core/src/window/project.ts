@@ -1,5 +1,6 @@
 import { hashOf } from "../blobs/store.ts";
 import type { Entry, Reply } from "../conversation/entry.ts";
+import { bindsReasoning } from "../models/facts.ts";
 import type { ModelRequest } from "../models/types.ts";
 import { isBreak, readBreaks } from "./breaks.ts";
 import { briefingItem, colleagueItem, messageItem, noteItem, pinnedItem, replyItem, resultsItem } from "./items.ts";
@@ -59,7 +60,7 @@ function addReply(window: Window, seq: number, reply: Reply) {
   if (reply.agent.id !== window.view.agent.id) return push(window, colleagueItem(seq, reply));
   const samePrefix = reply.fingerprint === window.fingerprint;
   const items = window.items.length;
-  const inOpenLoop = seq > reasoningAfter && reply.model === window.view.model;
+  const inOpenLoop = seq > reasoningAfter && reply.model === window.view.model && !bindsReasoning(reply.model);
   push(window, replyItem(seq, reply, seq > lastSeq ? samePrefix : inOpenLoop));
   if (reply.usage && samePrefix && seq > lastSeq) {
     const tokens = reply.usage.input + reply.usage.output;

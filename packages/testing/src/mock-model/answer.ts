@@ -19,14 +19,14 @@ const kindByStatus: Record<number, ErrorKind> = {
 const shapeOf = (wire: MockWire, { kind, status = 500, message, retryAfter }: MockError) =>
   wire.error(kind ?? kindByStatus[status] ?? "invalid", message, retryAfter);
 
-export function sendJson(response: ServerResponse, status: number, body: object) {
-  response.writeHead(status, { "content-type": "application/json" }).end(JSON.stringify(body));
+export function sendJson(response: ServerResponse, status: number, body: object, headers?: object) {
+  response.writeHead(status, { "content-type": "application/json", ...headers }).end(JSON.stringify(body));
 }
 
 export function sendError(response: ServerResponse, wire: MockWire, error: MockError) {
   const { status, body } = shapeOf(wire, error);
   if (error.retryAfter !== undefined) response.setHeader("retry-after", error.retryAfter);
-  sendJson(response, error.status ?? status, body);
+  sendJson(response, error.status ?? status, error.body ?? body, error.headers);
 }
 
 function replyTo(request: MockRequest, { text = "", reasoning = "", truncated = false, ...answer }: MockAnswer): Reply {
@@ -36,8 +36,9 @@ function replyTo(request: MockRequest, { text = "", reasoning = "", truncated = 
   }));
   const output = tokensIn(text + reasoning + calls.map((call) => call.json).join(""));
   const usage = { input: inputTokens(request), cacheRead: 0, cacheWrite: 0, output, ...answer.usage };
-  if (request.wire !== "anthropic") usage.cacheWrite = 0;
-  return { model: request.model, id: randomBytes(6).toString("hex"), text, reasoning, calls, usage, truncated };
+  if (request.wire === "gemini") usage.cacheWrite = 0;
+  const id = randomBytes(6).toString("hex");
+  return { model: request.model, id, ending: answer.ending, text, reasoning, calls, usage, truncated };
 }
 
 /** Streams an answer. `onServed` comes just before the end, so it has run by the time that the client has the reply. */
@@ -64,7 +65,7 @@ export async function sendAnswer(
     if (closing && hold) await hold;
     if (response.destroyed) return;
     if (closing) {
-      if (error) write(shapeOf(wire, error).event);
+      if (error) write(error.body ?? shapeOf(wire, error).event);
       if (drop === true) return void response.write("\n", () => response.destroy());
       if (error || drop) break;
       onServed(reply.usage);

@@ -1,6 +1,7 @@
+import { createHash } from "node:crypto";
 import { z } from "zod";
 import { currentReply, demand, message, sign, words } from "./rules.ts";
-import type { ErrorKind, Frame, MockMessage, MockWire, Reply } from "./types.ts";
+import type { ErrorKind, Frame, MockMessage, MockWire, Reading, Reply } from "./types.ts";
 
 const marker = { cache_control: z.object({ type: z.literal("ephemeral") }).optional() };
 const text = z.object({
@@ -84,7 +85,26 @@ function fromUser(block: z.infer<typeof userBlock>): MockMessage {
   return message("tool", { callId, failed, text: texts.join("\n"), images: pieces.flatMap((piece) => piece.images) });
 }
 
-function* frames({ model, id, text, reasoning, calls, usage, truncated }: Reply): Iterable<Frame> {
+/** From Claude 5.1 on, a signature covers all that came before its block. Earlier thinking may be left out. */
+function prefixSeal({ model, system, tools, messages }: Reading): string {
+  if (!/[a-z]-(5-[1-9]|[6-9])(-|$)/.test(model)) return "";
+  const said = messages.map(({ role, text, images, calls, callId }) => [role, text, images, calls, callId]);
+  return createHash("sha256")
+    .update(JSON.stringify([system, tools, said]))
+    .digest("base64");
+}
+
+function checkSignature({ thinking, signature }: { thinking: string; signature: string }, before: Reading) {
+  const invalid = "Invalid `signature` in `thinking` block";
+  const own = sign(before.model, thinking);
+  demand(signature.startsWith(own), invalid);
+  demand(signature === own + prefixSeal(before), `${invalid}. The block is bound to a different conversation.`);
+}
+
+function* frames(
+  { model, id, text, reasoning, calls, usage, truncated, ending }: Reply,
+  request: Reading,
+): Iterable<Frame> {
   const counted = {
     input_tokens: usage.input - usage.cacheRead - usage.cacheWrite,
     cache_read_input_tokens: usage.cacheRead,
@@ -107,7 +127,7 @@ function* frames({ model, id, text, reasoning, calls, usage, truncated }: Reply)
   if (reasoning) {
     const pieces = words(reasoning).map((thinking) => ({ type: "thinking_delta", thinking }));
     yield* block({ type: "thinking", thinking: "" }, pieces, [
-      { type: "signature_delta", signature: sign(model, reasoning) },
+      { type: "signature_delta", signature: sign(model, reasoning) + prefixSeal(request) },
     ]);
   }
   if (text)
@@ -119,7 +139,7 @@ function* frames({ model, id, text, reasoning, calls, usage, truncated }: Reply)
     const start = { type: "tool_use", id: `toolu_${id}${index}`, name: tool, input: {} };
     yield* block(start, [], [{ type: "input_json_delta", partial_json: json }]);
   }
-  const stop_reason = truncated ? "max_tokens" : calls.length ? "tool_use" : "end_turn";
+  const stop_reason = ending ?? (truncated ? "max_tokens" : calls.length ? "tool_use" : "end_turn");
   yield {
     data: { type: "message_delta", delta: { stop_reason }, usage: { output_tokens: usage.output } },
     closing: true,
@@ -148,6 +168,13 @@ export const anthropic: MockWire = {
     demand(markers <= 4, `A maximum of 4 blocks with cache_control may be provided. Found ${markers}.`);
     checkThinking(body);
     const messages: MockMessage[] = [];
+    const reading = {
+      model: body.model,
+      system: body.system.map((block) => block.text).join("\n"),
+      messages,
+      tools: body.tools.map(({ name, description, input_schema }) => ({ name, description, schema: input_schema })),
+      maxOutputTokens: body.max_tokens,
+    };
     for (const { role, content } of body.messages) {
       if (role === "user") {
         messages.push(...content.map(fromUser));
@@ -159,18 +186,12 @@ export const anthropic: MockWire = {
         if (block.type === "text") reply.text += block.text;
         else if (block.type === "tool_use") reply.calls.push({ id: block.id, tool: block.name, input: block.input });
         else {
-          demand(block.signature === sign(body.model, block.thinking), "Invalid `signature` in `thinking` block");
+          checkSignature(block, { ...reading, messages: messages.slice(0, -1) });
           reply.reasoning.push(block.thinking);
         }
       }
     }
-    return {
-      model: body.model,
-      system: body.system.map((block) => block.text).join("\n"),
-      messages,
-      tools: body.tools.map(({ name, description, input_schema }) => ({ name, description, schema: input_schema })),
-      maxOutputTokens: body.max_tokens,
-    };
+    return reading;
   },
   error(kind, given) {
     const [status, type, usual] = errors[kind];

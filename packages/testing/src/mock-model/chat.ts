@@ -1,6 +1,7 @@
 import { z } from "zod";
-import { checkEffort, imageUrl, openAiError, parseArguments, reasons, toolDefinition } from "./openai.ts";
-import { demand, message, words } from "./rules.ts";
+import { checkThoughtSignature } from "./gemini.ts";
+import { checkEffort, gptVersion, imageUrl, openAiError, parseArguments, reasons, toolDefinition } from "./openai.ts";
+import { demand, message, sign, tokensIn, words } from "./rules.ts";
 import type { Frame, MockMessage, MockRequest, MockWire, Reply } from "./types.ts";
 
 const userPart = z.discriminatedUnion("type", [
@@ -8,7 +9,20 @@ const userPart = z.discriminatedUnion("type", [
   z.object({ type: z.literal("image_url"), image_url: z.object({ url: imageUrl }) }),
 ]);
 
-const toolCall = z.object({ id: z.string(), function: z.object({ name: z.string(), arguments: z.string() }) });
+const toolCall = z.object({
+  id: z.string(),
+  function: z.object({ name: z.string(), arguments: z.string() }),
+  extra_content: z.object({ google: z.object({ thought_signature: z.string() }) }).optional(),
+});
+
+const reply = z.strictObject({
+  role: z.literal("assistant"),
+  content: z.string().nullish(),
+  reasoning_content: z.string().optional(),
+  /** OpenRouter's. */
+  reasoning_details: z.array(z.object({ id: z.string(), data: z.string() })).optional(),
+  tool_calls: z.array(toolCall).min(1).optional(),
+});
 
 const schema = z.object({
   model: z.string(),
@@ -25,12 +39,7 @@ const schema = z.object({
     z.discriminatedUnion("role", [
       z.strictObject({ role: z.enum(["system", "developer"]), content: z.string() }),
       z.strictObject({ role: z.literal("user"), content: z.union([z.string(), z.array(userPart).min(1)]) }),
-      z.strictObject({
-        role: z.literal("assistant"),
-        content: z.string().nullish(),
-        reasoning_content: z.string().optional(),
-        tool_calls: z.array(toolCall).min(1).optional(),
-      }),
+      reply,
       z.strictObject({ role: z.literal("tool"), tool_call_id: z.string(), content: z.string() }),
     ]),
   ),
@@ -49,8 +58,28 @@ function addUserParts(messages: MockMessage[], parts: z.infer<typeof userPart>[]
   }
 }
 
+function fromReply(model: string, given: z.infer<typeof reply>, atOpenRouter: boolean): MockMessage {
+  const { content, reasoning_content: reasoning, reasoning_details: details, tool_calls: calls = [] } = given;
+  if (/^(deepseek|kimi)-/.test(model)) {
+    demand(reasoning || !calls[0], "The `reasoning_content` in the thinking mode must be passed back to the API.");
+  } else demand(reasoning === undefined, "property 'reasoning_content' is unsupported");
+  demand(atOpenRouter || !details, "property 'reasoning_details' is unsupported");
+  const [first] = calls;
+  if (first && model.includes("gemini-")) {
+    const signature = atOpenRouter
+      ? details?.find(({ id }) => id === first.id)?.data
+      : first.extra_content?.google.thought_signature;
+    checkThoughtSignature(model, first.function.name, signature, true);
+  }
+  return message("assistant", {
+    text: content ?? "",
+    reasoning: reasoning ? [reasoning] : [],
+    calls: calls.map(({ id, function: call }) => ({ id, tool: call.name, input: parseArguments(call.arguments) })),
+  });
+}
+
 function* frames(
-  { model, id, text, reasoning, calls, usage, truncated }: Reply,
+  { model, id, text, reasoning, calls, usage, truncated, ending }: Reply,
   { raw }: MockRequest,
 ): Iterable<Frame> {
   const head = { id: `chatcmpl-${id}`, object: "chat.completion.chunk", created: 1, model };
@@ -62,20 +91,25 @@ function* frames(
   for (const word of words(reasoning)) yield { data: chunk({ reasoning_content: word }), word: true };
   for (const word of words(text)) yield { data: chunk({ content: word }), word: true };
   for (const [index, { tool, json }] of calls.entries()) {
+    const isSigned = index === 0 && model.startsWith("gemini-");
+    const extra_content = isSigned ? { google: { thought_signature: sign(model, tool) } } : undefined;
     // The ids start again in every reply, as those of some local servers do.
     yield {
       data: chunk({
-        tool_calls: [{ index, id: `call_${index}`, type: "function", function: { name: tool, arguments: "" } }],
+        tool_calls: [
+          { index, id: `call_${index}`, type: "function", function: { name: tool, arguments: "" }, extra_content },
+        ],
       }),
     };
     yield { data: chunk({ tool_calls: [{ index, function: { arguments: json } }] }) };
   }
-  yield { data: chunk({}, truncated ? "length" : calls.length ? "tool_calls" : "stop"), closing: true };
+  yield { data: chunk({}, ending ?? (truncated ? "length" : calls.length ? "tool_calls" : "stop")), closing: true };
   const counted = {
     prompt_tokens: usage.input,
-    completion_tokens: usage.output,
+    // Google counts thoughts in the total alone.
+    completion_tokens: usage.output - (model.startsWith("gemini-") ? tokensIn(reasoning) : 0),
     total_tokens: usage.input + usage.output,
-    prompt_tokens_details: { cached_tokens: usage.cacheRead },
+    prompt_tokens_details: { cached_tokens: usage.cacheRead, cache_write_tokens: usage.cacheWrite },
   };
   if (raw.includes('"include_usage":true')) yield { data: { ...head, choices: [], usage: counted } };
   yield { data: "[DONE]" };
@@ -84,13 +118,18 @@ function* frames(
 export const chat: MockWire = {
   namedEvents: false,
   frames,
-  read(json) {
+  read(json, path) {
     const body = schema.parse(json);
     const { model } = body;
     checkEffort(model, body.reasoning_effort);
     demand(
       !(reasons(model) && body.max_tokens),
       "Unsupported parameter: 'max_tokens'. Use 'max_completion_tokens' instead.",
+    );
+    // From 5.6 on, a model reasons unless told not to.
+    demand(
+      !body.tools || gptVersion(model) < (body.reasoning_effort ? 5.4 : 5.6),
+      `Function tools with reasoning_effort are not supported for ${model} in /v1/chat/completions. To use function tools, use /v1/responses or set reasoning_effort to 'none'.`,
     );
     let system = "";
     const messages: MockMessage[] = [];
@@ -103,17 +142,7 @@ export const chat: MockWire = {
       } else if (each.role === "tool") {
         messages.push(message("tool", { callId: each.tool_call_id, text: each.content }));
       } else if (each.role === "assistant") {
-        const reasoning = each.reasoning_content ? [each.reasoning_content] : [];
-        demand(
-          reasoning.length === 0 || /^(deepseek|kimi)-/.test(model),
-          "property 'reasoning_content' is unsupported",
-        );
-        const calls = (each.tool_calls ?? []).map(({ id, function: call }) => ({
-          id,
-          tool: call.name,
-          input: parseArguments(call.arguments),
-        }));
-        messages.push(message("assistant", { text: each.content ?? "", reasoning, calls }));
+        messages.push(fromReply(model, each, path.startsWith("/openrouter/")));
       } else {
         demand(messages.length === 0, "A system message must be at the beginning.");
         system += each.content;

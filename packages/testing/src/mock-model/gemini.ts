@@ -43,17 +43,28 @@ const schema = z.object({
     .default({}),
 });
 
-const skipSignature = "skip_thought_signature_validator";
-const isOld = (model: string) => /^gemini-[12]/.test(model);
+const isOld = (model: string) => /gemini-[12]/.test(model);
+
+/** Gemini's rule, on whichever wire: the first call of a reply is signed, or says that it cannot be. */
+export function checkThoughtSignature(
+  model: string,
+  tool: string,
+  signature: string | undefined,
+  isFirstCall: boolean,
+) {
+  const valid = [undefined, "skip_thought_signature_validator", sign(model, tool)];
+  demand(valid.includes(signature), "Corrupted thought signature.");
+  demand(
+    signature || !isFirstCall || isOld(model),
+    "Function call is missing a thought_signature in functionCall parts.",
+  );
+}
 
 function fromModel(model: string, parts: Part[], at: number): MockMessage {
   const reply = message("assistant");
   for (const { text = "", thought, thoughtSignature, functionCall: call } of parts) {
-    const valid = [undefined, skipSignature, sign(model, call?.name ?? "")];
-    demand(valid.includes(thoughtSignature), "Corrupted thought signature.");
+    checkThoughtSignature(model, call?.name ?? "", thoughtSignature, Boolean(call) && reply.calls.length === 0);
     if (call) {
-      const signed = thoughtSignature || reply.calls.length > 0 || isOld(model);
-      demand(signed, "Function call is missing a thought_signature in functionCall parts.");
       reply.calls.push({ id: call.id ?? `${at}-${reply.calls.length}`, tool: call.name, input: call.args });
     } else if (thought) reply.reasoning.push(text);
     else reply.text += text;
@@ -80,7 +91,7 @@ function fromUser(parts: Part[], before: MockMessage | undefined): MockMessage[]
   });
 }
 
-function* frames({ model, text, reasoning, calls, usage, truncated }: Reply): Iterable<Frame> {
+function* frames({ model, text, reasoning, calls, usage, truncated, ending }: Reply): Iterable<Frame> {
   const chunk = (parts: object[], rest?: object) => ({
     candidates: [{ content: { role: "model", parts }, ...rest }],
     modelVersion: model,
@@ -99,7 +110,7 @@ function* frames({ model, text, reasoning, calls, usage, truncated }: Reply): It
     candidatesTokenCount: usage.output,
   };
   yield {
-    data: { ...chunk(parts, { finishReason: truncated ? "MAX_TOKENS" : "STOP" }), usageMetadata },
+    data: { ...chunk(parts, { finishReason: ending ?? (truncated ? "MAX_TOKENS" : "STOP") }), usageMetadata },
     closing: true,
   };
 }

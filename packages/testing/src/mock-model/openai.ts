@@ -49,10 +49,11 @@ export function parseArguments(json: string): unknown {
 
 export const reasons = (model: string): boolean => /^(o\d|gpt-[5-9])/.test(model);
 
+export const gptVersion = (model: string): number => Number(/^gpt-([\d.]+)/.exec(model)?.[1] ?? 0);
+
 export function checkEffort(model: string, effort: string | undefined) {
   if (!effort) return;
   demand(!/^gpt-[34]/.test(model), "Unsupported parameter: 'reasoning_effort' is not supported with this model.");
-  const version = Number(/^gpt-([\d.]+)/.exec(model)?.[1] ?? 0);
   const since = { low: 0, medium: 0, high: 0, xhigh: 5.2, max: 5.6 }[effort] ?? Infinity;
-  demand(version >= since, `Unsupported value: '${effort}' is not supported with the '${model}' model.`);
+  demand(gptVersion(model) >= since, `Unsupported value: '${effort}' is not supported with the '${model}' model.`);
 }

@@ -34,7 +34,7 @@ const schema = z.object({
 });
 
 function* frames(
-  { model, id, text, reasoning, calls, usage, truncated }: Reply,
+  { model, id, text, reasoning, calls, usage, truncated, ending }: Reply,
   { raw }: MockRequest,
 ): Iterable<Frame> {
   let output_index = 0;
@@ -71,15 +71,16 @@ function* frames(
     yield event("output_item.done", { item: { ...item, arguments: json, status: "completed" } });
     output_index++;
   }
+  const reason = truncated ? "max_output_tokens" : ending;
   const response = {
-    incomplete_details: truncated ? { reason: "max_output_tokens" } : null,
+    incomplete_details: reason ? { reason } : null,
     usage: {
       input_tokens: usage.input,
-      input_tokens_details: { cached_tokens: usage.cacheRead },
+      input_tokens_details: { cached_tokens: usage.cacheRead, cache_write_tokens: usage.cacheWrite },
       output_tokens: usage.output,
     },
   };
-  yield { ...event(truncated ? "incomplete" : "completed", { response }), closing: true };
+  yield { ...event(reason ? "incomplete" : "completed", { response }), closing: true };
 }
 
 export const responses: MockWire = {

@@ -40,7 +40,7 @@ export type MockRequest = Reading & {
   headers: IncomingHttpHeaders;
 };
 
-/** `input` counts the cached tokens too. Only Anthropic's wire reports cache writes. */
+/** `input` counts the cached tokens too. Gemini's wire reports no cache writes. */
 export type MockUsage = { input: number; cacheRead: number; cacheWrite: number; output: number };
 
 export type ErrorKind = "invalid" | "auth" | "rate-limit" | "quota" | "overloaded" | "server" | "overflow" | "image";
@@ -54,6 +54,8 @@ export type MockAnswer = {
   usage?: Partial<MockUsage>;
   /** Ends as if the output limit was reached. */
   truncated?: boolean;
+  /** The wire's own word for how the reply ends, in place of the usual one. */
+  ending?: string;
   /** The pause after each word. */
   chunkMs?: number;
   /** The stream waits for this after its first word. */
@@ -62,8 +64,18 @@ export type MockAnswer = {
   more?: Promise<MockAnswer>;
   /** Cuts the connection before the reply's end; "cleanly" ends the response there as if nothing was wrong. */
   drop?: boolean | "cleanly";
-  /** `retryAfter` is in seconds. With `inStream`, the error follows the text inside a 200 response. */
-  error?: { status?: number; kind?: ErrorKind; retryAfter?: number; message?: string; inStream?: boolean };
+  error?: {
+    status?: number;
+    kind?: ErrorKind;
+    /** Seconds. */
+    retryAfter?: number;
+    message?: string;
+    /** In place of the wire's own. */
+    body?: object;
+    headers?: Record<string, string>;
+    /** The error follows the text inside a 200 response. */
+    inStream?: boolean;
+  };
 };
 
 export type Reply = {
@@ -75,6 +87,7 @@ export type Reply = {
   calls: { tool: string; input: unknown; json: string }[];
   usage: MockUsage;
   truncated: boolean;
+  ending?: string;
 };
 
 /** One server-sent event. `word` marks a piece of text or reasoning, and `closing` the first of the reply's end. */

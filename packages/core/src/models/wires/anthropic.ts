@@ -1,5 +1,6 @@
 import { createAnthropic } from "@ai-sdk/anthropic";
 import type { LanguageModelV3Message } from "@ai-sdk/provider";
+import { claudeVersion } from "../facts.ts";
 import { anthropicPieces } from "./pieces.ts";
 import { largestBudget, plainOptions, type Wire, type WireCall } from "./wire.ts";
 
@@ -35,8 +36,9 @@ function loopAllowsThinking(messages: LanguageModelV3Message[]): boolean {
 }
 
 function thinking({ id, messages, ultrathink, maxOutputTokens }: WireCall) {
-  if (!id.includes("claude-") || /claude-(instant|v?2|3-(?!7))/.test(id)) return undefined;
-  if (!/claude-(3-7|4-|[a-z]+-4(-[015](-|$)|-\d{8}|$))/.test(id)) {
+  const version = claudeVersion(id);
+  if (version < 3.7) return undefined;
+  if (version >= 4.6) {
     return { thinking: { type: "adaptive", display: "summarized" }, ...(ultrathink && { effort: "max" }) };
   }
   const budgetTokens = Math.min(largestBudget(maxOutputTokens), ultrathink ? Infinity : usualBudget);

@@ -5,7 +5,8 @@ import { largestBudget, plainOptions, type Wire, type WireCall } from "./wire.ts
 
 function thinkingConfig({ id, ultrathink, maxOutputTokens }: WireCall) {
   if (!id.startsWith("gemini-") || /^gemini-(1|2\.0)/.test(id)) return undefined;
-  if (!ultrathink) return { includeThoughts: true };
+  // Flash-Lite does not think unless told to, and Vertex then refuses to include thoughts.
+  if (!ultrathink) return id.includes("flash-lite") ? undefined : { includeThoughts: true };
   if (/^gemini-4-(hydrogen|neon)/.test(id)) return { includeThoughts: true, thinkingLevel: "xhigh" };
   if (!id.startsWith("gemini-2.5")) return { includeThoughts: true, thinkingLevel: "high" };
   const most = id.includes("-pro") ? 32_768 : 24_576;

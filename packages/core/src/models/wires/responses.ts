@@ -1,13 +1,8 @@
 import { createOpenAI } from "@ai-sdk/openai";
 import { isOpenAiReasoner } from "../facts.ts";
-import type { Failure } from "../types.ts";
 import { highestEffort } from "./openai-effort.ts";
 import { responsesPieces } from "./pieces.ts";
-import { plainOptions, retryAtOnce, type Wire } from "./wire.ts";
-
-/** OpenAI shows summaries only to organisations that it has verified, and says so only when asked for one. */
-const unverified = new Set<string>();
-const refusesSummaries = ({ message }: Failure) => /verified to generate reasoning summaries/i.test(message);
+import { plainOptions, type Wire } from "./wire.ts";
 
 export const wire: Wire = {
   readPieces: responsesPieces,
@@ -20,14 +15,9 @@ export const wire: Wire = {
       openai: {
         store: false,
         promptCacheKey: call.cacheKey.slice(0, 64),
-        reasoningSummary: isOpenAiReasoner(call.id) && !unverified.has(call.connection.id) ? "auto" : undefined,
-        reasoningEffort: call.ultrathink ? highestEffort(call.id) : undefined,
+        reasoningSummary: isOpenAiReasoner(call.id) && !call.quirks.has("no-summaries") ? "auto" : undefined,
+        reasoningEffort: call.ultrathink && !call.quirks.has("no-effort") ? highestEffort(call.id) : undefined,
       },
     },
   }),
-  review({ connection }, result) {
-    if (result.finish !== "failed" || !refusesSummaries(result.failure)) return result;
-    unverified.add(connection.id);
-    return retryAtOnce(result);
-  },
 };

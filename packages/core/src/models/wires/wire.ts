@@ -1,17 +1,18 @@
 import type { LanguageModelV3, LanguageModelV3CallOptions } from "@ai-sdk/provider";
 import type { Route } from "../catalogue.ts";
 import type { ReadPieces } from "../delta-tap.ts";
-import type { CallResult, ModelRequest } from "../types.ts";
+import type { Quirk } from "../quirks.ts";
+import type { ModelRequest, ReplyPart } from "../types.ts";
 
-export type WireCall = Route & ModelRequest & { cacheKey: string; maxOutputTokens: number };
+export type WireCall = Route & ModelRequest & { quirks: ReadonlySet<Quirk>; cacheKey: string; maxOutputTokens: number };
 
 /** One provider protocol. */
 export type Wire = {
   open(route: Route, settings: { baseURL: string; apiKey: string; fetch: typeof fetch }): LanguageModelV3;
   options(call: WireCall): LanguageModelV3CallOptions;
   readPieces: ReadPieces;
-  /** A last look at the result. */
-  review?(call: WireCall, result: CallResult): CallResult;
+  /** A last look at the reply before it is stored. */
+  review?(call: WireCall, parts: ReplyPart[]): ReplyPart[];
 };
 
 /** The options that are the same on every wire. */
@@ -23,9 +24,3 @@ export const plainOptions = ({ system, messages, tools, maxOutputTokens }: WireC
 
 /** A thinking budget that leaves room for the answer inside the output limit. */
 export const largestBudget = (maxOutputTokens: number): number => Math.floor(maxOutputTokens * 0.75);
-
-/** For a refusal of a setting that the wire will leave out from now on. */
-export const retryAtOnce = (result: CallResult & { finish: "failed" }): CallResult => ({
-  ...result,
-  failure: { ...result.failure, kind: "transient", retryAfterMs: 0 },
-});

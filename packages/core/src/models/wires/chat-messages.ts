@@ -1,0 +1,89 @@
+import type { LanguageModelV3FilePart, LanguageModelV3Message, LanguageModelV3TextPart } from "@ai-sdk/provider";
+import type { Route } from "../catalogue.ts";
+import type { WireCall } from "./wire.ts";
+
+type Reply = Extract<LanguageModelV3Message, { role: "assistant" }>;
+
+export const isOpenRouter = ({ connection }: Route): boolean => connection.baseUrl.includes("openrouter");
+
+/** These refuse a tool loop whose reasoning is not sent back, where other servers refuse the field. */
+export const needsReasoningBack = (id: string): boolean => /^(deepseek|kimi)-/.test(id);
+
+/** A tool message holds only text here, so a step's images follow its last result in a user message. */
+function withImagesAfterResults(messages: LanguageModelV3Message[]): LanguageModelV3Message[] {
+  const result: LanguageModelV3Message[] = [];
+  let shown: (LanguageModelV3TextPart | LanguageModelV3FilePart)[] = [];
+  for (const [index, message] of messages.entries()) {
+    if (message.role !== "tool") {
+      result.push(message);
+      continue;
+    }
+    const content = message.content.map((part) => {
+      if (part.type !== "tool-result" || part.output.type !== "content") return part;
+      const lines = part.output.value.map((piece) => {
+        if (piece.type !== "image-data") return piece.type === "text" ? piece.text : "";
+        shown.push({ type: "text", text: `Image from ${part.toolName} (${part.toolCallId}):` });
+        shown.push({ type: "file", data: piece.data, mediaType: piece.mediaType });
+        return "[The image follows.]";
+      });
+      return { ...part, output: { type: "text" as const, value: lines.join("\n") } };
+    });
+    result.push({ role: "tool", content });
+    if (shown.length === 0 || messages[index + 1]?.role === "tool") continue;
+    result.push({ role: "user", content: shown });
+    shown = [];
+  }
+  return result;
+}
+
+/** Mistral's API refuses a user message after a result, and these models' chat templates two user messages in a row. */
+const needsAlternation = (id: string) => /[sx]tral|gemma/i.test(id);
+
+function alternating(messages: LanguageModelV3Message[]): LanguageModelV3Message[] {
+  const result: LanguageModelV3Message[] = [];
+  for (const message of messages) {
+    const last = result.at(-1);
+    if (message.role === "user" && last?.role === "user") {
+      result[result.length - 1] = { role: "user", content: [...last.content, ...message.content] };
+      continue;
+    }
+    if (message.role === "user" && last?.role === "tool") {
+      result.push({ role: "assistant", content: [{ type: "text", text: "I have the results." }] });
+    }
+    result.push(message);
+  }
+  return result;
+}
+
+/** The field must be there, and not empty, also where the model did not reason or another one wrote the reply. */
+const withReasoningField = (reply: Reply): Reply =>
+  reply.content.some((part) => part.type === "reasoning" && part.text)
+    ? reply
+    : { ...reply, providerOptions: { openaiCompatible: { reasoning_content: " " } } };
+
+/** Google's stand-in for a signature that is not at hand. */
+const unsigned = "skip_thought_signature_validator";
+
+/** From Gemini 3 on, the first call of each reply needs a signature. OpenRouter has a field of its own for it. */
+function withSignature(reply: Reply, route: Route): Reply {
+  const call = reply.content.find((part) => part.type === "tool-call");
+  if (!call) return reply;
+  if (isOpenRouter(route)) {
+    const detail = { type: "reasoning.encrypted", format: "google-gemini-v1", id: call.toolCallId, data: unsigned };
+    return { ...reply, providerOptions: { openaiCompatible: { reasoning_details: [{ ...detail, index: 0 }] } } };
+  }
+  // The SDK reports a signature under one name, and sends it only from another.
+  const google = { thoughtSignature: call.providerOptions?.compatible?.thoughtSignature ?? unsigned };
+  const signed = { ...call, providerOptions: { google } };
+  return { ...reply, content: reply.content.map((part) => (part === call ? signed : part)) };
+}
+
+/** The history as this model's server takes it. */
+export function chatMessages(call: WireCall): LanguageModelV3Message[] {
+  const messages = withImagesAfterResults(call.messages);
+  const withReplies = (mend: (reply: Reply) => Reply) =>
+    messages.map((message) => (message.role === "assistant" ? mend(message) : message));
+  if (needsReasoningBack(call.id)) return withReplies(withReasoningField);
+  if (/(^|\/)gemini-(?![12][.-])/.test(call.id)) return withReplies((reply) => withSignature(reply, call));
+  return needsAlternation(call.id) ? alternating(messages) : messages;
+}
