@@ -29,7 +29,6 @@ export function assertMovable(conversation: Conversation): void {
   const { state } = conversation;
   const goal = activeGoal(state);
   assertOpen(conversation);
-  if (state.assignment) throw new Refusal("A worker's transcript has no branches. Use its conductor's conversation.");
   if (goal) throw conflict(`A ${goal.kind} is running. Pause it with /stop, then try again.`);
   if (state.run) throw conflict(`@${state.run.agent.name} is working. Wait for it or use /stop, then try again.`);
   if (hasBusyWorkers(state)) throw conflict("Workers are busy. Wait for them or use /stop, then try again.");
