@@ -137,7 +137,7 @@ test("sharing starts no run, and a teammate gets all of a handoff in a conversat
   const agent = (await owner.api.conversation.get.query({ conversationId })).agent;
   const text = `Ask @${agent} or @${member.handle}.`;
   await owner.api.aside.share.mutate({ conversationId, text });
-  expect(await all("message")).toMatchObject([{ text, to: null }]);
+  expect(await all("message")).toMatchObject([{ text, to: null, passedOn: true }]);
   expect((await state()).run).toBeNull();
 
   const document = `# Task\n${"Much was learned. ".repeat(500)}The end.`;

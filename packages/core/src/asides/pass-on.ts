@@ -10,6 +10,11 @@ import { loadPeople } from "../people/person.ts";
 import { Refusal } from "../refusal.ts";
 import { currentAgent } from "../spaces/agents.ts";
 import { isInSpace, type Space } from "../spaces/space.ts";
+import type { PostedMessage } from "./passed-on.ts";
+
+function passedOn(author: Named, to: Named | null, text: string): PostedMessage {
+  return { type: "message", author, to, text, passedOn: true };
+}
 
 /** Posts an answer for the team. A model wrote it, so no name in it notifies anyone or starts a run. */
 export function shareAside(conversationId: string, author: Named, text: string): Promise<void> {
@@ -18,7 +23,7 @@ export function shareAside(conversationId: string, author: Named, text: string):
     if (draft.state.queued.length >= limits.queuedMessages) {
       throw new Refusal(`${limits.queuedMessages} messages are waiting already. Share this once they are read.`);
     }
-    appendOrQueue(draft, { type: "message", author, to: null, text });
+    appendOrQueue(draft, passedOn(author, null, text));
   });
 }
 
@@ -37,7 +42,7 @@ export async function startFromHandoff(space: Space, { from, author, document, r
 
   const conversationId = await createConversation(space.id, author.id, `Handoff: ${title}`);
   await changeConversation(conversationId, async (draft) => {
-    draft.append({ type: "message", author, to: { id, name }, text: `${heading}\n\n${document}` });
+    draft.append(passedOn(author, { id, name }, `${heading}\n\n${document}`));
     draft.state.lastAgentId = id;
     if (recipient) await notify(draft, [recipient.id], "handoff", `${author.name} handed you “${title}”`);
   });

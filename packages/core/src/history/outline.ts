@@ -2,6 +2,7 @@ import type { Entry } from "../conversation/entry.ts";
 import { readEntries } from "../conversation/path.ts";
 import { readConversation } from "../conversation/store.ts";
 import { oneLine } from "../text.ts";
+import { eventWords } from "./event-words.ts";
 import { type Place, placeOf, readTree, type Tree, wayBack } from "./tree.ts";
 
 type Line = { place: Place; lane: number; opens: boolean; folded?: number };
@@ -81,17 +82,12 @@ function captionOf({ body }: Entry): { who?: string; text: string } {
     case "note":
       return { text: body.title };
     case "model":
-      return { text: `${body.by.name} switched the model to ${body.model}` };
     case "mode":
-      return { text: `${body.by.name} went to ${body.mode ?? "the ordinary"} mode` };
     case "clear":
-      return { text: `${body.by.name} cleared the context` };
     case "shake":
-      return { text: `${body.by.name} shook out old bulk` };
     case "revert":
-      return { text: `${body.by.name} took back a compaction or shake` };
     case "compaction":
-      return { text: "The context was compacted" };
+      return { text: eventWords(body) };
     case "receipt":
       return { text: `The ${body.kind} ended: ${body.objective}` };
     case "files-before":

@@ -1,5 +1,7 @@
+import type { LabelledCompaction } from "@wheelhouse/core/compaction/compact";
 import { undoStatus } from "@wheelhouse/core/compaction/undoable";
-import type { Clear, Compaction, Revert, Shake } from "@wheelhouse/core/conversation/entry";
+import type { Clear, Revert, Shake } from "@wheelhouse/core/conversation/entry";
+import { eventWords } from "@wheelhouse/core/history/event-words";
 import { useMemo } from "react";
 import { ActionButton } from "../../ui/action.tsx";
 import { Badge } from "../../ui/badge.tsx";
@@ -9,27 +11,10 @@ import { useDesk } from "../composer/desk.ts";
 import { useLive, useLiveStore } from "../conversation/live.tsx";
 import { Markdown } from "../markdown/markdown.tsx";
 import { Chevron, useFold } from "../transcript/fold.tsx";
-import { estimate } from "./figures.ts";
+import { ScriptedBadge } from "../transcript/row-view.tsx";
 import { useMayChange } from "./may-change.ts";
 
-type Break = Clear | Compaction | Revert | Shake;
-
-const blanked = { tool_output: "old tool results", images: "old images", all: "old tool results and images" };
-
-function sentenceFor(event: Break, undid: string | undefined): string {
-  switch (event.type) {
-    case "clear":
-      return `${event.by.name} cleared the context. Agents see nothing above this line.`;
-    case "compaction": {
-      const what = event.by ? `${event.by.name} compacted the history` : "Compacted automatically";
-      return `${what} · ${estimate(event.tokensBefore)} → ${estimate(event.tokensAfter)} tokens`;
-    }
-    case "shake":
-      return `${event.by.name} shook out ${blanked[event.target]} · ${estimate(event.freed)} tokens freed`;
-    case "revert":
-      return `${event.by.name} undid ${undid ? `a ${undid}` : "a change to the context"}.`;
-  }
-}
+type Break = Clear | LabelledCompaction | Revert | Shake;
 
 function Undo({ seq, type }: { seq: number; type: string }) {
   const client = useTRPCClient();
@@ -59,7 +44,8 @@ export function BreakLine({ id, seq, event }: { id: string; seq: number; event: 
     <div className="py-1">
       <div className="flex items-center gap-2 text-muted text-xs before:min-w-3 before:flex-1 before:border-line before:border-t after:min-w-3 after:flex-1 after:border-line after:border-t">
         <div className="flex min-h-7 min-w-0 flex-wrap items-center justify-center gap-x-1">
-          <p className="wrap-anywhere px-1 text-center tabular-nums">{sentenceFor(event, undid)}</p>
+          <p className="wrap-anywhere text-balance px-1 text-center tabular-nums">{eventWords(event, undid)}</p>
+          {event.type === "compaction" && event.scripted && <ScriptedBadge />}
           {event.type === "compaction" && (
             <Button size="sm" variant="ghost" aria-expanded={open} onClick={toggle}>
               <Chevron open={open} /> Summary

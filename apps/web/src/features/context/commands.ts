@@ -7,7 +7,7 @@ export const contextCommands: BrowserCommands = {
     openExplorer(details.space.id, agent);
   },
   async compact(_args, { client, details, desk }) {
-    desk.show({ type: "done", text: "Writing the summary. You can go on working meanwhile." });
+    desk.show({ type: "running", text: "Writing the summary… You can go on working meanwhile." });
     await desk.outbox.drained();
     desk.show(await client.context.compact.mutate({ conversationId: details.id }));
   },

@@ -1,4 +1,5 @@
 import { useQuery } from "@tanstack/react-query";
+import { count, estimate } from "@wheelhouse/core/compaction/figures";
 import type { Segment } from "@wheelhouse/core/window/parts";
 import clsx from "clsx";
 import { useState } from "react";
@@ -8,7 +9,7 @@ import { useTRPC } from "../api/client.tsx";
 import { useDetails } from "../conversation/details.ts";
 import { column } from "../transcript/row-view.tsx";
 import { colours } from "./colours.ts";
-import { count, estimate, usage } from "./figures.ts";
+import { usage } from "./figures.ts";
 import { useMayChange } from "./may-change.ts";
 import { PartList } from "./part-list.tsx";
 

@@ -1,4 +1,5 @@
 import { useInfiniteQuery } from "@tanstack/react-query";
+import { estimate } from "@wheelhouse/core/compaction/figures";
 import type { Block, Segment } from "@wheelhouse/core/window/parts";
 import clsx from "clsx";
 import { useState } from "react";
@@ -7,10 +8,10 @@ import { Button } from "../../ui/button.tsx";
 import { Loaded } from "../../ui/states.tsx";
 import { type Outputs, useTRPC } from "../api/client.tsx";
 import { useDetails } from "../conversation/details.ts";
+import { blobUrl } from "../transcript/attachments.tsx";
 import { Chevron } from "../transcript/fold.tsx";
 import { Verbatim } from "../transcript/output.tsx";
 import { colours } from "./colours.ts";
-import { estimate } from "./figures.ts";
 
 type Whose = { conversationId: string; agentId: string };
 type Part = Outputs["context"]["parts"]["parts"][number];
@@ -92,7 +93,7 @@ function PartRow({ whose, part }: { whose: Whose; part: Part }) {
           {image ? (
             <img
               alt={image.name}
-              src={`/api/spaces/${space.id}/blobs/${image.hash}?type=${image.mediaType}`}
+              src={blobUrl(space.id, image.hash, { type: image.mediaType })}
               className="max-h-80 rounded-md border"
             />
           ) : (

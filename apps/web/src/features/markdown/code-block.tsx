@@ -1,7 +1,7 @@
 import { Copy } from "lucide-react";
 import { lazy, Suspense } from "react";
 import { IconButton } from "../../ui/button.tsx";
-import { toast } from "../../ui/toast.tsx";
+import { copyMarkdown } from "../asides/take-away.ts";
 import { Preformatted } from "./preformatted.tsx";
 
 // Colour is a nicety: where its code cannot be fetched, as when offline, the block stays plain.
@@ -10,15 +10,6 @@ const Highlighted = lazy<typeof import("./highlighted.tsx").default>(() =>
 );
 
 const highlightAtMost = 20_000;
-
-async function copy(code: string) {
-  try {
-    await navigator.clipboard.writeText(code);
-    toast("Copied.");
-  } catch {
-    toast("The browser does not let this page copy. Select the text and copy it.");
-  }
-}
 
 export function CodeBlock({ code, language }: { code: string; language?: string }) {
   return (
@@ -32,8 +23,8 @@ export function CodeBlock({ code, language }: { code: string; language?: string 
           code
         )}
       </Preformatted>
-      <div className="absolute top-1 right-1 rounded-md bg-surface opacity-0 focus-within:opacity-100 group-hover/code:opacity-100">
-        <IconButton label="Copy code" onClick={() => copy(code)}>
+      <div className="absolute top-1 right-1 rounded-md bg-surface opacity-0 group-focus-within/code:opacity-100 group-hover/code:opacity-100">
+        <IconButton label="Copy code" onClick={() => copyMarkdown("code.txt", code)}>
           <Copy className="size-3.5" />
         </IconButton>
       </div>

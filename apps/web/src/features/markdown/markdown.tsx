@@ -95,7 +95,7 @@ function Table({ table }: { table: Tokens.Table }) {
   );
   return (
     // biome-ignore lint/a11y/noNoninteractiveTabindex: what scrolls must be reachable by keyboard
-    <div tabIndex={0} className="overflow-x-auto">
+    <div tabIndex={0} className="scrolls-sideways overflow-x-auto">
       <table>
         <thead>{row(table.header)}</thead>
         <tbody>{inOrder(table.rows, row)}</tbody>

@@ -1,3 +1,4 @@
+import { eventWords } from "@wheelhouse/core/history/event-words";
 import clsx from "clsx";
 import { CircleAlert, CircleStop, Compass, Cpu, ImageOff, Info, type LucideIcon } from "lucide-react";
 import { lazy, type ReactNode, Suspense } from "react";
@@ -8,13 +9,15 @@ import type { EventBody } from "./rows.ts";
 
 const ReceiptCard = lazy(async () => ({ default: (await import("../goals/receipt-card.tsx")).ReceiptCard }));
 
+const icons = { model: Cpu, mode: Compass, "images-refused": ImageOff, end: CircleStop };
+
 export function Line({ icon: Icon, failed, children }: { icon: LucideIcon; failed?: boolean; children: ReactNode }) {
   return (
-    <div className={clsx("flex gap-3 py-1 text-xs leading-6", failed ? "text-danger" : "text-muted")}>
+    <div className={clsx("flex gap-3 py-1 text-xs leading-5", failed ? "text-danger" : "text-muted")}>
       <span className="flex h-6 w-7 shrink-0 items-center justify-center">
         <Icon aria-hidden className="size-3.5" />
       </span>
-      <div className="wrap-anywhere min-w-0 flex-1 whitespace-pre-wrap">{children}</div>
+      <div className="wrap-anywhere min-w-0 flex-1 self-center whitespace-pre-wrap">{children}</div>
     </div>
   );
 }
@@ -31,23 +34,16 @@ export function EventLine({ id, seq, event }: { id: string; seq: number; event: 
         </Line>
       );
     case "model":
-      return <Line icon={Cpu}>{`${event.by.name} switched the model to ${event.model}.`}</Line>;
-    case "images-refused": {
-      const names = event.images.map(({ name }) => name).join(", ");
-      return <Line icon={ImageOff}>{`The model refused ${names} and gets a note instead. ${event.reason}`}</Line>;
-    }
-    case "end":
-      return event.outcome === "failed" ? (
-        <Line icon={CircleAlert} failed>{`The run failed. ${event.reason ?? ""}`}</Line>
-      ) : (
-        <Line icon={CircleStop}>{event.reason ?? "Stopped."}</Line>
-      );
     case "mode":
+    case "images-refused":
+    case "end": {
+      const failed = event.type === "end" && event.outcome === "failed";
       return (
-        <Line
-          icon={Compass}
-        >{`${event.by.name} ${event.mode ? `turned ${event.mode} mode on` : "went back to the ordinary mode"}.`}</Line>
+        <Line icon={failed ? CircleAlert : icons[event.type]} failed={failed}>
+          {eventWords(event)}
+        </Line>
       );
+    }
     case "clear":
     case "compaction":
     case "shake":

@@ -20,6 +20,7 @@ export function useFollow(scroller: RefObject<HTMLElement | null>) {
     if (!view || !list) return;
     let follows = true;
     let lastTop = 0;
+    let lastEnd = 0;
     let touchedAt = -Infinity;
     let jump: ReturnType<typeof setTimeout> | undefined;
     const follow = (value: boolean) => {
@@ -60,11 +61,17 @@ export function useFollow(scroller: RefObject<HTMLElement | null>) {
       }, jumpMs);
     };
 
-    const resizes = new ResizeObserver(pin);
+    // The virtualiser also changes its style as a scroll begins or ends, and pinning then would undo that scroll.
+    const onResize = () => {
+      const end = view.scrollHeight - view.clientHeight;
+      if (end !== lastEnd) pin();
+      lastEnd = end;
+    };
+    const resizes = new ResizeObserver(onResize);
     resizes.observe(view);
     // The virtualiser sets its own height as it measures rows. Following at once, before the scroll event, keeps its
     // corrections from being taken for the reader's scrolling.
-    const heights = new MutationObserver(pin);
+    const heights = new MutationObserver(onResize);
     heights.observe(list, { attributeFilter: ["style"] });
     const listening = new AbortController();
     const options = { passive: true, signal: listening.signal };

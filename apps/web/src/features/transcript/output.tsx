@@ -4,7 +4,7 @@ import { Preformatted } from "../markdown/preformatted.tsx";
 /** Text in full, with long lines wrapped. With `tail`, it is short and shows the end, also as more comes. */
 export function Verbatim({ text, tail }: { text: string; tail?: boolean }) {
   return (
-    <Preformatted className={clsx("px-3 py-2", tail ? "flex max-h-44 flex-col-reverse" : "max-h-[min(20rem,40dvh)]")}>
+    <Preformatted className={clsx("px-3 py-2", tail ? "flex max-h-42 flex-col-reverse" : "max-h-[min(20rem,40dvh)]")}>
       <span className="wrap-anywhere whitespace-pre-wrap">{text}</span>
     </Preformatted>
   );

@@ -5,7 +5,7 @@ import { runStream } from "../conversation/live-store.ts";
 import { Markdown } from "../markdown/markdown.tsx";
 import { Fold } from "./fold.tsx";
 
-const textOf = ({ parts }: Reply, type: "text" | "reasoning") =>
+export const textOf = ({ parts }: Reply, type: "text" | "reasoning") =>
   parts.flatMap((part) => (part.type === type ? [part.text] : [])).join("\n\n");
 
 /** An agent's words: the stream until the reply is stored. */

@@ -1,13 +1,19 @@
 import clsx from "clsx";
+import { Copy } from "lucide-react";
+import { IconButton } from "../../ui/button.tsx";
+import { copyMarkdown } from "../asides/take-away.ts";
 import { PinButton } from "../context/pin-button.tsx";
 import { useLive } from "../conversation/live.tsx";
 import { BranchButtons } from "../history/branch-buttons.tsx";
 import { LinkButton } from "../search/link-button.tsx";
+import { textOf } from "./reply.tsx";
 import type { Row } from "./rows.ts";
 
 /** What can be done with a stored entry. It shows on hover, on the chosen row, and always on a pinned one. */
 export function RowActions({ row, seq, chosen }: { row: Row; seq: number; chosen: boolean }) {
   const pinned = useLive(({ state }) => state?.pins?.includes(seq));
+  const text =
+    row.type === "message" ? row.message.text : row.type === "reply" && row.reply && textOf(row.reply, "text");
   return (
     <div
       className={clsx(
@@ -17,6 +23,11 @@ export function RowActions({ row, seq, chosen }: { row: Row; seq: number; chosen
     >
       <PinButton seq={seq} />
       <BranchButtons row={row} seq={seq} />
+      {text && (
+        <IconButton label="Copy text" onClick={() => copyMarkdown("message.md", text)}>
+          <Copy className="size-3.5" />
+        </IconButton>
+      )}
       <LinkButton seq={seq} />
     </div>
   );

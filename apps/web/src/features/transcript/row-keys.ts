@@ -1,19 +1,27 @@
 import type { KeyboardEvent } from "react";
+import { focusComposer } from "../conversation/focus.ts";
 
-/** Up and Down move the focus from row to row, starting with the last in view. Past the first or last they scroll. */
+function choose(row: HTMLElement | undefined): boolean {
+  row?.focus({ preventScroll: true });
+  row?.scrollIntoView({ block: "nearest" });
+  return row !== undefined;
+}
+
+/** Focuses the last row in view, and returns whether there is one. */
+export function chooseLastRow(view = document.querySelector("[role=log]")): boolean {
+  if (!view) return false;
+  const { bottom } = view.getBoundingClientRect();
+  return choose([...view.querySelectorAll("article")].findLast((row) => row.getBoundingClientRect().top < bottom));
+}
+
+/** Up and Down move the focus from row to row, and past the first or last they scroll. Escape goes back to writing. */
 export function stepThroughRows(event: KeyboardEvent<HTMLElement>): void {
   const { key, target, currentTarget: view } = event;
+  if (key === "Escape" && view.contains(target as Node)) focusComposer();
   if (key !== "ArrowUp" && key !== "ArrowDown") return;
   const rows = [...view.querySelectorAll("article")];
   const focused = rows.indexOf(target as HTMLElement);
-  if (focused === -1 && target !== view) return;
-  const { bottom } = view.getBoundingClientRect();
-  const next =
-    focused === -1
-      ? rows.findLast((row) => row.getBoundingClientRect().top < bottom)
-      : rows[focused + (key === "ArrowUp" ? -1 : 1)];
-  if (!next) return;
-  event.preventDefault();
-  next.focus({ preventScroll: true });
-  next.scrollIntoView({ block: "nearest" });
+  const moved =
+    focused === -1 ? target === view && chooseLastRow(view) : choose(rows[focused + (key === "ArrowUp" ? -1 : 1)]);
+  if (moved) event.preventDefault();
 }

@@ -36,7 +36,7 @@ function Time({ at }: { at: number }) {
 function contentOf(row: Row): ReactNode {
   switch (row.type) {
     case "message":
-      return <MessageText id={row.key} message={row.message} pending={row.pending} passedOn={row.passedOn} />;
+      return <MessageText id={row.key} message={row.message} pending={row.pending} />;
     case "reply":
       return <ReplyText id={row.key} reply={row.reply} />;
     case "tool":

@@ -13,8 +13,7 @@ export type EventBody = Exclude<EntryBody, Message | Reply | ToolResult>;
 export type Progress = "running" | "next";
 
 type Content =
-  /** `passedOn` marks what a model wrote and a person posted: an answer to /btw, or a handoff. */
-  | { type: "message"; message: Message; pending?: "queued" | "sending"; passedOn?: boolean }
+  | { type: "message"; message: Message; pending?: "queued" | "sending" }
   /** With no `reply` yet, it shows the stream. */
   | { type: "reply"; reply?: Reply }
   | { type: "tool"; call: ToolCall; result?: ToolResult; progress?: Progress }
@@ -24,7 +23,8 @@ type Content =
 
 /** A row keeps its key as it goes from streamed or sent to stored, and with the key its place, size and folds. */
 export type Row = Content & {
-  key: string /** Its entry, once it is stored: for a tool call, the result. */;
+  key: string;
+  /** Its entry, once it is stored: for a tool call, the result. */
   seq?: number;
   at?: number;
   speaker?: Speaker;
@@ -33,10 +33,12 @@ export type Row = Content & {
 
 type Sources = {
   entries: Entry[];
-  state: Pick<ConversationState, "run" | "queued" | "switched" | "assignment">;
+  state: Pick<ConversationState, "run" | "queued" | "switched">;
   /** Present while the run's model is writing. */
   writing?: { scripted: boolean };
   unconfirmed: Unconfirmed[];
+  /** The keys of rows that show their speaker whatever is above them. */
+  headed?: ReadonlySet<string>;
 };
 
 const groupWithinMs = 5 * 60_000;
@@ -44,7 +46,7 @@ const groupWithinMs = 5 * 60_000;
 const messageRow = (
   key: string,
   message: Message,
-  rest: ({ at: number; seq: number } | { pending: "queued" | "sending" }) & { passedOn?: boolean },
+  rest: { at: number; seq: number } | { pending: "queued" | "sending" },
 ): Row => ({
   type: "message",
   key: `message:${key}`,
@@ -56,16 +58,13 @@ const messageRow = (
 const isSilent = (body: EntryBody) =>
   ["briefing", "standing", "files-before"].includes(body.type) || (body.type === "end" && body.outcome === "done");
 
-/** What a person typed has its sender's key, except in a worker's conversation. */
-const isPassedOn = (key: string | undefined, { assignment }: Sources["state"]) => !key && !assignment;
-
 function storedRows(entries: Entry[], state: Sources["state"]): Row[] {
   const rows: Row[] = [];
   // Only the latest reply's calls: some providers use the same ids at every step.
   let calls: (Row & { type: "tool" })[] = [];
   for (const { seq, parentSeq, at, key, body } of entries) {
     if (body.type === "message") {
-      rows.push(messageRow(key ?? String(seq), body, { at, seq, passedOn: isPassedOn(key, state) }));
+      rows.push(messageRow(key ?? String(seq), body, { at, seq }));
     } else if (body.type === "reply") {
       const shared = { at, speaker: { ...body.agent, agent: true as const, scripted: body.scripted } };
       if (body.parts.some((part) => part.type !== "tool-call" && part.text.trim())) {
@@ -103,7 +102,7 @@ function continues(previous: Row | undefined, { speaker, at = Date.now() }: Row)
 }
 
 /** All that the transcript shows, in order: the path, the stream, the queue, and what is still on its way. */
-export function toRows({ entries, state, writing, unconfirmed }: Sources): Row[] {
+export function toRows({ entries, state, writing, unconfirmed, headed }: Sources): Row[] {
   const { run, queued, switched } = state;
   const rows = storedRows(entries, state);
   addSwitch(rows, entries, switched);
@@ -113,14 +112,14 @@ export function toRows({ entries, state, writing, unconfirmed }: Sources): Row[]
   }
   queued.forEach(({ key, body }, index) => {
     if (body.type !== "message") return;
-    rows.push(messageRow(key ?? `queued-${index}`, body, { pending: "queued", passedOn: isPassedOn(key, state) }));
+    rows.push(messageRow(key ?? `queued-${index}`, body, { pending: "queued" }));
   });
   for (const { key, body } of unconfirmed) {
     const row = messageRow(key, body, { pending: "sending" });
     if (!rows.some((other) => other.key === row.key)) rows.push(row);
   }
   rows.forEach((row, index) => {
-    row.continues = continues(rows[index - 1], row);
+    row.continues = !headed?.has(row.key) && continues(rows[index - 1], row);
   });
   return rows;
 }

@@ -15,8 +15,8 @@ import { summarise } from "./tool-summary.ts";
 
 type Props = { id: string; call: ToolCall; result?: ToolResult; progress?: Progress };
 
-/** Past this, one line of a phone no longer shows all of a subject. */
-const shortSubject = 32;
+/** How many characters of verb and subject a card's heading holds on a phone, and in the full column. */
+const fits = { narrow: 32, wide: 80 };
 
 export const ToolCard = memo(function ToolCard({ id, call, result, progress }: Props) {
   const { Icon, verb, subject } = summarise(call);
@@ -25,9 +25,9 @@ export const ToolCard = memo(function ToolCard({ id, call, result, progress }: P
     return stream?.stream === call.id ? stream.output?.text : undefined;
   });
   const [open, toggle] = useFold(id, Boolean(output || result?.diff || result?.images || result?.failed));
-  const showsSubject = subject.length > shortSubject || subject.includes("\n");
+  const length = subject.includes("\n") ? Infinity : verb.length + subject.length;
   return (
-    <div className="overflow-hidden rounded-md border border-line bg-surface text-xs">
+    <div className="@container overflow-hidden rounded-md border border-line bg-surface text-xs">
       <button
         type="button"
         aria-expanded={open}
@@ -42,7 +42,11 @@ export const ToolCard = memo(function ToolCard({ id, call, result, progress }: P
       </button>
       {open && (
         <div className="divide-y divide-line border-line border-t empty:hidden">
-          {showsSubject && !result?.diff && <Verbatim text={subject} />}
+          {length > fits.narrow && subject && !result?.diff && (
+            <div className={clsx(length <= fits.wide && "@3xl:hidden")}>
+              <Verbatim text={subject} />
+            </div>
+          )}
           {result ? <Result result={result} /> : output && <Output text={output} tail />}
         </div>
       )}

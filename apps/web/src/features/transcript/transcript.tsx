@@ -46,11 +46,16 @@ export function Transcript({ unconfirmed = none, empty }: { unconfirmed?: Unconf
       : entries.some(({ body }) => body.type === "reply" && body.model === state.run?.model && body.scripted);
   // A sent message lingers among the unconfirmed, and must not come back as one when its turn is undone.
   const [arrived] = useState(() => new Set<string>());
+  // A row that has been the first keeps its heading when an older page comes, or the text below it would move.
+  const [headed] = useState(() => new Set<string>());
   const rows = useMemo(() => {
     for (const { key } of unconfirmed) if (entries.findLast((entry) => entry.key === key)) arrived.add(key);
     const onTheirWay = unconfirmed.filter(({ key }) => !arrived.has(key));
-    return toRows({ entries, state, unconfirmed: onTheirWay, writing: isWriting ? { scripted } : undefined });
-  }, [entries, state, unconfirmed, arrived, isWriting, scripted]);
+    const writing = isWriting ? { scripted } : undefined;
+    const rows = toRows({ entries, state, unconfirmed: onTheirWay, writing, headed });
+    if (rows[0]) headed.add(rows[0].key);
+    return rows;
+  }, [entries, state, unconfirmed, arrived, headed, isWriting, scripted]);
   const [folds] = useState(() => new Map<string, boolean>());
   const target = useTarget(useLiveStore().conversationId);
   const [loaded, setLoaded] = useState<Target>();

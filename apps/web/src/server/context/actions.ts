@@ -1,6 +1,7 @@
 import type { ShakeTarget } from "@wheelhouse/commands";
 import { capsFor } from "@wheelhouse/core/budget/caps-for";
 import { compactionThreshold, usualRoom, withLatestPins, writeCompaction } from "@wheelhouse/core/compaction/compact";
+import { count } from "@wheelhouse/core/compaction/figures";
 import { planShake } from "@wheelhouse/core/compaction/shake";
 import { undoStatus } from "@wheelhouse/core/compaction/undoable";
 import type { Revert } from "@wheelhouse/core/conversation/entry";
@@ -15,7 +16,6 @@ import { projectWindow } from "@wheelhouse/core/window/project";
 import { withEntries } from "@wheelhouse/core/window/window-for";
 import { type InConversation, named } from "../access.ts";
 import { changeSameBranch, type Done, done, withQueued } from "./change.ts";
-import { count } from "./table.ts";
 
 async function compact({ space, conversationId, person }: InConversation): Promise<Done> {
   const [open, caps] = await Promise.all([openWindow(space, conversationId), capsFor(space, person.id)]);

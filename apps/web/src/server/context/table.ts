@@ -1,6 +1,5 @@
+import { count } from "@wheelhouse/core/compaction/figures";
 import type { Overview } from "./explorer.ts";
-
-export const count = (value: number) => value.toLocaleString("en");
 
 /** `/context` for a terminal: a markdown table whose columns line up as plain text. */
 export function contextTable({

@@ -58,6 +58,7 @@ function transcriptOf(plain, prose) {
     { type: "result", callId: "1", text: `printed:${plain}:`, images: [image] },
     { type: "result", callId: "2", text: "", diff: `@@\n+${plain}` },
     { type: "result", callId: "3", text: "" },
+    { type: "message", author: by, text: `${plain}\n\n${prose}`, passedOn: true },
     { type: "note", title: plain, text: plain },
     { type: "compaction", by, summary: prose, tokensBefore: 2, tokensAfter: 1 },
     { type: "receipt", result: "done", objective: plain, verification, review, commit: plain, cost: 1, runs: 1 },
@@ -137,6 +138,16 @@ test("a dump leaves ordinary markdown as it was written", () => {
     "| a | b |\n| --- | --: |\n| 1 | 2 |",
   ].join("\n\n");
   expect(safeMarkdown(text)).toBe(text);
+});
+
+test("a link whose label spans lines is dumped on one, so that no line of it starts a block", () => {
+  expect(safeMarkdown("[one\ntwo](https://x.example)")).toBe("[one two](https://x.example)");
+});
+
+test("a summary that the scripted model wrote is labelled in a dump", async () => {
+  const event = { type: "compaction", by: null, summary: "A list.", scripted: true, tokensBefore: 9, tokensAfter: 1 };
+  const passages = [{ parts: partsOf({ type: "event", event }) }];
+  expect(await toMarkdown({ title: "Demo", space: "Demo", at: 0, passages })).toContain("tokens · scripted</summary>");
 });
 
 test("code that would take a minute to highlight is exported as written", () => {

@@ -32,7 +32,7 @@ function element(token: MarkedToken): string {
     case "escape":
       return escapeHtml(token.text);
     case "paragraph":
-      return tag("p", spaced, inside(token), 'dir="auto"');
+      return tag("p", `${spaced};white-space:pre-line`, inside(token), 'dir="auto"');
     case "heading":
       return tag("h3", `margin:16px 0 6px;font-size:${token.depth < 3 ? 17 : 15}px;break-after:avoid`, inside(token));
     case "strong":
@@ -52,7 +52,7 @@ function element(token: MarkedToken): string {
     case "code":
       return codeHtml(token.text, languageOf(token));
     case "list": {
-      const items = token.items.map((item) => tag("li", "", inside(item))).join("");
+      const items = token.items.map((item) => tag("li", "white-space:pre-line", inside(item))).join("");
       const style = `${spaced};padding-left:24px`;
       return token.ordered ? tag("ol", style, items, `start="${Number(token.start)}"`) : tag("ul", style, items);
     }

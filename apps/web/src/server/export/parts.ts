@@ -1,7 +1,11 @@
 import { stripVTControlCharacters } from "node:util";
-import type { Attachment, Image, Message, Reply, ToolResult } from "@wheelhouse/core/conversation/entry";
+import { type PostedMessage, splitPassedOn } from "@wheelhouse/core/asides/passed-on";
+import type { LabelledCompaction } from "@wheelhouse/core/compaction/compact";
+import { count } from "@wheelhouse/core/compaction/figures";
+import type { Attachment, Image, Reply, ToolResult } from "@wheelhouse/core/conversation/entry";
 import type { Receipt } from "@wheelhouse/core/goals/goal";
 import { receiptFacts, resultWords, reviewWords } from "@wheelhouse/core/goals/words";
+import { eventWords } from "@wheelhouse/core/history/event-words";
 import type { ToolCall } from "@wheelhouse/core/models/types";
 import { documentOf, submitPlanTool } from "@wheelhouse/core/plans/tools";
 import { oneLine } from "@wheelhouse/core/text";
@@ -29,14 +33,20 @@ export type Part =
 const remark = (text: string): Part => ({ type: "remark", text });
 const output = (text: string): Part => ({ type: "code", text: stripVTControlCharacters(text) || "No output." });
 const card = (title: string, parts: Part[], more?: Partial<Card>): Card => ({ type: "card", title, parts, ...more });
-const count = new Intl.NumberFormat("en").format;
 
 const attached = (item: Attachment): Part =>
   item.kind === "image"
     ? { type: "image", image: item }
     : remark(`Attached ${item.name} (${count(item.bytes)} bytes), which is not included here.`);
 
-function messageParts({ text, expansion, attachments = [] }: Message): Part[] {
+function messageParts({ text, expansion, attachments = [], passedOn }: PostedMessage): Part[] {
+  if (passedOn) {
+    const { opening, markdown } = splitPassedOn(text);
+    return [
+      { type: "text", text: opening },
+      { type: "markdown", text: markdown },
+    ];
+  }
   const expanded = expansion === undefined ? [] : [card("Expanded prompt", [{ type: "text", text: expansion }])];
   return [{ type: "text", text }, ...expanded, ...attachments.map(attached)];
 }
@@ -98,37 +108,25 @@ function receiptCard(receipt: Receipt): Card {
   return card(kind === "loop" ? "Loop" : "Goal", parts, { status: resultWords[result], open: true });
 }
 
+const summaryCard = (compaction: LabelledCompaction): Card =>
+  card(eventWords(compaction), [{ type: "markdown", text: compaction.summary }], {
+    status: compaction.scripted && "scripted",
+  });
+
 function eventParts(event: EventBody): Part[] {
   switch (event.type) {
     case "note":
       return [card(event.title, [output(event.text)], { failed: event.failed })];
     case "receipt":
       return [receiptCard(event)];
-    case "compaction": {
-      const title = event.by ? `${event.by.name} compacted the history` : "Compacted automatically";
-      const status = `about ${count(event.tokensBefore)} → ${count(event.tokensAfter)} tokens`;
-      return [card(title, [{ type: "markdown", text: event.summary }], { status })];
-    }
-    case "shake":
-      return [remark(`${event.by.name} shook about ${count(event.freed)} tokens out of the context.`)];
-    case "clear":
-      return [remark(`${event.by.name} cleared the context.`)];
-    case "revert":
-      return [remark(`${event.by.name} undid a compaction or shake.`)];
-    case "model":
-      return [remark(`${event.by.name} switched the model to ${event.model}.`)];
-    case "mode":
-      return [remark(`${event.by.name} switched to ${event.mode ?? "the ordinary"} mode.`)];
-    case "images-refused":
-      return [remark(`The model refused ${event.images.map(({ name }) => name).join(", ")}. ${event.reason}`)];
-    case "end":
-      return [
-        remark(event.outcome === "failed" ? `The run failed. ${event.reason ?? ""}` : (event.reason ?? "Stopped.")),
-      ];
+    case "compaction":
+      return [summaryCard(event)];
     case "briefing":
     case "standing":
     case "files-before":
       return [];
+    default:
+      return [remark(eventWords(event))];
   }
 }
 

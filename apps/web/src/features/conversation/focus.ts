@@ -1,0 +1,1 @@
+export const focusComposer = (): void => document.querySelector<HTMLElement>("textarea[role=combobox]")?.focus();
