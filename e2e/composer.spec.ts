@@ -81,6 +81,46 @@ test("commands complete by keyboard, answer the caller alone, and /new opens a c
   expect(page.url()).toContain(`/s/${team.spaceId}/c/`);
 });
 
+test("the header's menu switches the model for everyone", async ({ open, team, conversation }) => {
+  const model = (page) => page.getByRole("button", { name: /^Model: / });
+  const { page, transcript } = await open();
+  const { name } = (await team.owner.api.conversation.get.query(conversation)).model;
+  await team.owner.api.command.submit.mutate({ ...conversation, key: "switch", text: "/model demo/scripted" });
+  await expect(model(page)).toContainText("demo/scripted");
+  await model(page).click();
+  await page.getByRole("menuitemradio", { name }).click();
+  await expect(transcript).toContainText(`Member switched the model to ${name}.`);
+  await expect(model(page)).toContainText(name);
+});
+
+test("answers leave the composer in view, and Esc closes them before it stops anyone's run", async ({
+  open,
+  model,
+}) => {
+  const { page, composer, say, running, transcript } = await open(undefined, { viewport: { width: 390, height: 600 } });
+  const [run, aside] = [model.next(), model.next()];
+  await say("Take your time");
+  (await run).write("Thinking it over.");
+  await say("/handoff");
+  (await aside).end("A line.\n\n".repeat(40));
+  await say("/help");
+  const panels = page.getByRole("region", { name: /^(Handoff|Help)$/ });
+  await expect(panels).toHaveText([/A line/, /fix-test/]);
+  await expect(composer).toBeInViewport({ ratio: 1 });
+
+  await composer.press("Escape");
+  await composer.press("Escape");
+  await expect(panels).toHaveCount(0);
+  (await run).end(" Finished.");
+  await expect(transcript).toContainText("Finished.");
+  await expect(running).toBeHidden();
+
+  await composer.press("ArrowUp");
+  await expect(transcript.getByRole("article").last()).toBeFocused();
+  await page.keyboard.press("Escape");
+  await expect(composer).toBeFocused();
+});
+
 test("a draft survives a reload, and belongs to its conversation", async ({ open, team }) => {
   const { page, composer } = await open();
   await composer.fill("half a thought\n  and an indent");
@@ -159,6 +199,9 @@ test("picked, pasted and dropped files are sent, and one past the limit is refus
   await picker.setInputFiles({ name: "huge.bin", mimeType: "application/zip", buffer: Buffer.alloc(20_000_001) });
   await expect(page.getByText("huge.bin is larger than 20 MB")).toBeVisible();
 
+  // The first file is stored last.
+  const lastStored = page.waitForResponse(/dropped/);
+  await page.route(/attachments\?name=dot/, (route) => lastStored.then(() => route.continue()));
   await picker.setInputFiles({ name: "dot.png", mimeType: "image/png", buffer: pixel });
   await composer.evaluate((field) => {
     const holding = (name) => {
@@ -169,8 +212,9 @@ test("picked, pasted and dropped files are sent, and one past the limit is refus
     field.dispatchEvent(new ClipboardEvent("paste", { clipboardData: holding("pasted.txt"), bubbles: true }));
     field.dispatchEvent(new DragEvent("drop", { dataTransfer: holding("<b>dropped.txt"), bubbles: true }));
   });
-  await expect(page.getByRole("list", { name: "Attachments" }).getByRole("listitem")).toHaveCount(3);
   await expect(page.getByRole("progressbar")).toHaveCount(0);
+  const chips = page.getByRole("list", { name: "Attachments" }).getByRole("listitem");
+  await expect(chips).toHaveText(["dot.png", "pasted.txt", "<b>dropped.txt"]);
   await page.reload();
   await say("see these");
 

@@ -99,13 +99,16 @@ test("P30: the line being read stays put while output streams and older pages lo
   await reach("line 145.");
   const resting = await top("line 145.");
   await grows(wire.mend);
-  // The first line gives up its heading to the ones before it, which moves the rest by that much.
-  await expect.poll(async () => Math.abs((await top("line 145.")) - resting)).toBeLessThan(40);
+  await expect.poll(() => top("line 145.")).toBe(resting);
   await reach("line 1.");
   await expect(button("Run seq 50")).toHaveCount(0);
   await button("Jump to newest").click();
   await expect(line("Last 20.")).toBeInViewport();
   await expect(button("Run seq 50")).toHaveAttribute("aria-expanded", "true");
+
+  // Find-in-page and screen readers scroll with no gesture.
+  await transcript.evaluate((view) => view.scrollBy(0, -600));
+  await expect(button("Jump to newest")).toBeVisible();
 });
 
 test("P20: a rate limit shows its reason and a wait that can be cancelled", async ({ open, model }) => {
@@ -124,6 +127,7 @@ test("P20: a rate limit shows its reason and a wait that can be cancelled", asyn
   model.next().then((answer) => answer.refuse(401, "That key is wrong"));
   await say("Hello again");
   await expect(transcript).toContainText(/The run failed.*That key is wrong/);
+  await expect(page.getByText("or /retry the turn")).toBeVisible();
 });
 
 test("a message sent during a run is visibly queued and steers it, and Esc stops a running command", async ({
@@ -248,6 +252,8 @@ test("an answer that a person shares is formatted, and what they type stays as t
   });
   await expect(transcript.getByRole("heading", { name: "Findings" })).toBeVisible();
   await expect(transcript).toContainText(/a\*b\*c.*It adds <b>twice<\/b>/s);
-  await say("## Mine");
-  await expect(transcript).toContainText("## Mine");
+  await say("## Mine, in `cart.js` and https://example.com/cart.");
+  const mine = transcript.getByRole("article", { name: "Member" });
+  await expect(mine).toContainText("## Mine, in cart.js");
+  await expect(mine.getByRole("link")).toHaveAttribute("href", "https://example.com/cart");
 });

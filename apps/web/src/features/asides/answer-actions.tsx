@@ -23,7 +23,7 @@ export function AnswerActions({ asked: { aside, answer }, close }: { asked: Aske
   const labelled = answer.scripted ? `${answer.text}\n\n(The demo's model is scripted.)` : answer.text;
 
   async function share() {
-    const text = `/${aside.kind} ${aside.text}\n\nThe model answered:\n${labelled}`;
+    const text = `/${aside.kind} ${aside.text.replace(/\n\s*\n/g, "\n")}\nThe model answered:\n\n${labelled}`;
     await client.aside.share.mutate({ conversationId, text });
     close();
     showChat(space.id);
@@ -38,12 +38,12 @@ export function AnswerActions({ asked: { aside, answer }, close }: { asked: Aske
           <Share2 className="size-3.5" /> Share
         </ActionButton>
       )}
-      <Button {...quiet} onClick={() => copyMarkdown(fileName, answer.text)}>
+      <Button {...quiet} onClick={() => copyMarkdown(fileName, labelled)}>
         <Copy className="size-3.5" /> Copy
       </Button>
       {aside.kind === "handoff" && (
         <>
-          <Button {...quiet} onClick={() => downloadMarkdown(fileName, answer.text)}>
+          <Button {...quiet} onClick={() => downloadMarkdown(fileName, labelled)}>
             <Download className="size-3.5" /> Download
           </Button>
           <ActionButton

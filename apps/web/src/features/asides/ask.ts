@@ -2,15 +2,7 @@ import type { Aside } from "@wheelhouse/core/asides/request";
 import { messageOf } from "@wheelhouse/core/refusal";
 import type { BrowserContext } from "../composer/in-browser.ts";
 import { wentUnanswered } from "../conversation/requests.ts";
-import { type Asked, asked } from "./store.ts";
-
-const changeAsked = (conversationId: string, change: (all: Asked[]) => Asked[]) =>
-  asked.setState((state) => ({ [conversationId]: change(state[conversationId] ?? []) }));
-
-export function closeAnswer(conversationId: string, { id, stop }: Asked): void {
-  stop();
-  changeAsked(conversationId, (all) => all.filter((each) => each.id !== id));
-}
+import { type Asked, changeAsked, closeAnswer } from "./store.ts";
 
 /** Streams an answer into the panel. It throws where none came, which gives the line back to the composer. */
 export async function ask(aside: Aside, { client, details, desk, outgoing }: BrowserContext): Promise<void> {
@@ -29,11 +21,11 @@ export async function ask(aside: Aside, { client, details, desk, outgoing }: Bro
   };
   function show(answer: Partial<Asked["answer"]>, writing: boolean) {
     shown = { ...shown, answer: { ...shown.answer, ...answer }, writing };
-    changeAsked(conversationId, (all) => all.map((each) => (each.id === streamId ? shown : each)));
+    changeAsked(conversationId, (all) => ({ all: all.map((each) => (each.id === streamId ? shown : each)) }));
   }
 
   await desk.outbox.drained();
-  changeAsked(conversationId, (all) => [...all, shown]);
+  changeAsked(conversationId, (all) => ({ all: [...all, shown], frontId: streamId }));
   try {
     const ready = await new Promise<boolean>((resolve, onError) => {
       const stream = client.aside.stream.subscribe(

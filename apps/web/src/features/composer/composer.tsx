@@ -4,8 +4,10 @@ import { type ClipboardEvent, type KeyboardEvent, useEffect, useId, useMemo, use
 import { useStore } from "zustand";
 import { IconButton } from "../../ui/button.tsx";
 import { useHasRole } from "../api/me.ts";
+import { closeAnswer } from "../asides/store.ts";
 import { useStop } from "../conversation/activity.tsx";
 import { useDetails } from "../conversation/details.ts";
+import { chooseLastRow } from "../transcript/row-keys.ts";
 import { useAutocomplete } from "./autocomplete.ts";
 import { useCatalog } from "./catalog.ts";
 import { AttachmentChips, KeywordChips } from "./chips.tsx";
@@ -22,7 +24,7 @@ const imeKeyCode = 229;
 const keptWhileTyping = ["report", "output", "running"];
 
 export function Composer() {
-  const { agent } = useDetails();
+  const { id: conversationId, agent } = useDetails();
   const desk = useDesk();
   const maySend = useHasRole("member");
   const { text, attachments } = useStore(desk.draft);
@@ -41,7 +43,6 @@ export function Composer() {
   const sendDraft = useSend(commands);
   const signalTyping = useTypingSignal();
   const stop = useStop();
-  const focus = () => field.current?.focus();
 
   // On a phone, the keyboard would cover what the person came to read.
   useEffect(() => {
@@ -53,7 +54,7 @@ export function Composer() {
     sendDraft(options);
     list.openAt(null);
     signalTyping(false);
-    focus();
+    field.current?.focus();
   }
 
   function onKeyDown(event: KeyboardEvent) {
@@ -64,7 +65,9 @@ export function Composer() {
       send();
     } else if (event.key === "Escape" && !event.repeat) {
       if (desk.notice.getState().shown) desk.show(null);
-      else stop?.();
+      else if (!closeAnswer(conversationId)) stop?.();
+    } else if (event.key === "ArrowUp" && !text && chooseLastRow()) {
+      event.preventDefault();
     }
   }
 
@@ -78,9 +81,10 @@ export function Composer() {
 
   // A name that is still being completed, or may yet be indexed, is no error so far.
   const isUndecided = preview.type === "error" && (isOpen || (preview.code === "unknown-command" && !settled));
+  const isToldAbove = preview.type === "error" && wasRefused;
   return (
     <>
-      <Notice focus={focus} sendAsText={() => send({ asText: true })} />
+      <Notice sendAsText={() => send({ asText: true })} />
       <div className="relative rounded-xl border bg-raised shadow-xs has-[textarea:focus]:border-accent">
         {isOpen ? <SuggestionList id={`${id}-list`} {...list} /> : expands && !wasRefused && <Expansion text={text} />}
         <AttachmentChips />
@@ -93,7 +97,7 @@ export function Composer() {
           aria-controls={isOpen ? `${id}-list` : undefined}
           aria-activedescendant={isOpen ? `${id}-list-${list.active}` : undefined}
           aria-describedby={`${id}-preview`}
-          placeholder={maySend ? `Message ${agent}, or type / for commands` : "Type / for commands"}
+          placeholder={maySend ? `Message @${agent}, or type / for commands` : "Type / for commands"}
           enterKeyHint="send"
           rows={1}
           value={text}
@@ -114,7 +118,7 @@ export function Composer() {
           {maySend && <AttachButton />}
           {maySend && reachesAgent && <KeywordChips />}
           <p id={`${id}-preview`} className="flex min-w-0 flex-1 items-center gap-1.5 text-muted text-xs first:pl-1.5">
-            {!isUndecided && <PreviewLine preview={preview} />}
+            {!isUndecided && !isToldAbove && <PreviewLine preview={preview} />}
           </p>
           <IconButton
             label="Send"

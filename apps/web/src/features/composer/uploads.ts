@@ -9,6 +9,7 @@ export function createUploads(spaceId: string, draft: DraftStore, refuse: (messa
   const store = createStore<{ active: Upload[] }>(() => ({ active: [] }));
   const change = (edit: (active: Upload[]) => Upload[]) => store.setState(({ active }) => ({ active: edit(active) }));
   let lastId = 0;
+  let earlier: Promise<unknown> = Promise.resolve();
 
   // `fetch` reports no progress.
   function upload(file: File) {
@@ -18,11 +19,24 @@ export function createUploads(spaceId: string, draft: DraftStore, refuse: (messa
     request.responseType = "json";
     request.upload.onprogress = ({ loaded, total }) =>
       change((active) => active.map((each) => (each.id === id ? { ...each, progress: loaded / (total || 1) } : each)));
-    const fail = () => refuse(request.response?.message ?? `${file.name} could not be uploaded. Attach it again.`);
-    request.onerror = fail;
-    request.onload = () => (request.status === 200 ? draft.attach([request.response]) : fail());
-    request.onloadend = () => change((active) => active.filter((each) => each.id !== id));
-    change((active) => [...active, { id, name: file.name, progress: 0, cancel: () => request.abort() }]);
+    let isRemoved = false;
+    const remove = () => {
+      isRemoved = true;
+      change((active) => active.filter((each) => each.id !== id));
+    };
+    const ended = new Promise((resolve) => request.addEventListener("loadend", resolve));
+    // In the order given, whichever is stored first: a message may speak of "the second picture".
+    earlier = Promise.all([earlier, ended]).then(() => {
+      if (isRemoved) return;
+      if (request.status === 200) draft.attach([request.response]);
+      else refuse(request.response?.message ?? `${file.name} could not be uploaded. Attach it again.`);
+      remove();
+    });
+    const cancel = () => {
+      remove();
+      request.abort();
+    };
+    change((active) => [...active, { id, name: file.name, progress: 0, cancel }]);
     request.send(file);
   }
 

@@ -8,6 +8,7 @@ import { useTRPC } from "../api/client.tsx";
 import { useHasRole, useMe } from "../api/me.ts";
 import { Verbatim } from "../transcript/output.tsx";
 import { useLive, useLiveStore } from "./live.tsx";
+import { StatusLine } from "./status-line.tsx";
 
 const sayWhy = { onError: ({ message }: { message: string }) => toast(message) };
 
@@ -19,7 +20,7 @@ export function useStop(): (() => void) | undefined {
   return useHasRole("member") && stoppable ? () => mutate({ conversationId }) : undefined;
 }
 
-/** What the run waits for, if anything, and one line of fixed height on who is working and typing. */
+/** What the run waits for, if anything, and one line on who is working and typing. */
 export function Activity() {
   const run = useLive(({ state }) => state?.run);
   const stop = useStop();
@@ -30,8 +31,8 @@ export function Activity() {
     <>
       {wait?.type === "retry" && <RetryWait wait={wait} cancel={stop} />}
       {awaitsOwner && <Approval key={wait.callId} wait={wait} />}
-      <div className="flex h-8 shrink-0 items-center gap-2 px-1 text-muted text-xs">
-        <p role="status" className="flex min-w-0 items-center gap-2">
+      <div className="flex min-h-8 shrink-0 flex-wrap items-center gap-x-2 px-1 text-muted text-xs">
+        <p role="status" className="flex min-w-0 items-center gap-2 empty:-mr-2">
           {run && <LoaderCircle className="size-3.5 text-accent motion-safe:animate-spin" />}
           {run && <span className="truncate">{`${run.agent.name} is ${doing}…`}</span>}
         </p>
@@ -40,6 +41,7 @@ export function Activity() {
             <Square className="size-2.5 fill-current" /> Stop
           </Button>
         )}
+        <StatusLine />
         <Typing />
       </div>
     </>
@@ -51,7 +53,9 @@ function Typing() {
   const names = useLive((live) => live.people).flatMap(({ id, name, typing }) => (typing && id !== me.id ? name : []));
   if (names.length === 0) return null;
   const who = names.length > 2 ? "Several people" : names.join(" and ");
-  return <p className="ml-auto truncate">{`${who} ${names.length > 1 ? "are" : "is"} typing…`}</p>;
+  return (
+    <p className="ml-auto min-w-0 grow basis-16 truncate text-right">{`${who} ${names.length > 1 ? "are" : "is"} typing…`}</p>
+  );
 }
 
 const card = "mt-2 shrink-0 rounded-lg border border-warning/30 bg-warning/10 px-3 py-2 text-xs";

@@ -1,11 +1,11 @@
 import { useMutation } from "@tanstack/react-query";
 import clsx from "clsx";
-import { Archive, CircleAlert, CloudOff, Cpu, LoaderCircle, ServerOff, ShieldAlert } from "lucide-react";
+import { Archive, CircleAlert, Cpu, LoaderCircle, ServerOff, ShieldAlert } from "lucide-react";
 import type { ReactNode } from "react";
 import { Button, buttonClass } from "../../ui/button.tsx";
 import { Link } from "../../ui/link.tsx";
 import { toast } from "../../ui/toast.tsx";
-import { useConnected, useTRPC } from "../api/client.tsx";
+import { useTRPC } from "../api/client.tsx";
 import { useHasRole } from "../api/me.ts";
 import { Output } from "../transcript/output.tsx";
 import { useDetails } from "./details.ts";
@@ -33,21 +33,11 @@ function Banner({ icon, tone = "neutral", action, children }: BannerProps) {
 export function Banners() {
   return (
     <div role="status" className="max-h-1/2 shrink-0 overflow-y-auto">
-      <Reconnecting />
       <Archived />
       <Host />
       <NoModel />
       <Checkout />
     </div>
-  );
-}
-
-function Reconnecting() {
-  if (useConnected()) return null;
-  return (
-    <Banner tone="warning" icon={<CloudOff />}>
-      Reconnecting… You can keep writing: messages go out once the connection is back.
-    </Banner>
   );
 }
 
@@ -112,14 +102,13 @@ function Checkout() {
       </Banner>
     );
   }
-  if (checkout?.status === "ready" || !host.running) return null;
+  if (checkout?.status !== "setting-up" || !host.running) return null;
   return (
     <div className="animate-appear">
       <Banner icon={<LoaderCircle className="motion-safe:animate-spin" />}>
-        {checkout?.status === "cloning" ? "Making this conversation’s checkout…" : "Running the set-up command…"} You
-        can write already.
+        Running the set-up command… You can write already.
       </Banner>
-      {checkout?.status === "setting-up" && <SetUpOutput />}
+      <SetUpOutput />
     </div>
   );
 }

@@ -53,13 +53,13 @@ export function Chat() {
       className="relative flex min-w-0 flex-1 flex-col"
     >
       <TabBar />
-      <div className="relative flex min-h-0 flex-1 flex-col">
+      <div className="relative flex min-h-20 flex-1 flex-col">
         <div className={clsx("flex min-h-0 flex-1 flex-col", tab.kind !== "chat" && "invisible")}>
           <Transcript unconfirmed={unconfirmed} empty={<FirstSteps />} />
         </div>
         {tab.kind !== "chat" && <TabPanel key={keyOf(tab)} tab={tab} />}
       </div>
-      <div className={`${column} shrink-0 pb-3`}>
+      <div className={`${column} flex min-h-0 flex-col pb-3`}>
         <Activity />
         <GuideSlot />
         <AsidePanel />
@@ -84,7 +84,7 @@ function FirstSteps() {
     );
   }
   return (
-    <Empty title={`Give ${agent} something to do`} icon={<MessagesSquare />}>
+    <Empty title={`Give @${agent} something to do`} icon={<MessagesSquare />}>
       {space.demo
         ? "The repository is a small shop with work left to do. "
         : "This conversation has its own checkout of the repository. "}

@@ -5,9 +5,9 @@ import { toast } from "../../ui/toast.tsx";
 import { useTRPCClient } from "../api/client.tsx";
 import { useHasRole } from "../api/me.ts";
 import { useDetails } from "../conversation/details.ts";
+import { focusComposer } from "../conversation/focus.ts";
 import { useLive, useLiveStore } from "../conversation/live.tsx";
 import type { Row } from "../transcript/rows.ts";
-import { focusComposer } from "./commands.ts";
 import { edited } from "./editing.tsx";
 
 /** A worker's transcript has no branches. */

@@ -4,8 +4,7 @@ import { openTab, showChat } from "../conversation/tabs.ts";
 
 export const showTree = (spaceId: string): void => openTab(spaceId, { kind: "tree", label: "Tree" });
 
-/** After a move, what had the focus is gone, and the next thing to do is to write. */
-export const focusComposer = (): void => document.querySelector<HTMLElement>("textarea[role=combobox]")?.focus();
+export { focusComposer } from "../conversation/focus.ts";
 
 async function stepBack(type: "undo" | "retry", context: BrowserContext, agreedAt?: number): Promise<void> {
   const { client, details, desk, outgoing } = context;

@@ -7,9 +7,9 @@ import { TextAreaField } from "../../ui/field.tsx";
 import { Form, type Values } from "../../ui/form.tsx";
 import { useTRPCClient } from "../api/client.tsx";
 import { useDetails } from "../conversation/details.ts";
+import { focusComposer } from "../conversation/focus.ts";
 import { newKey, wentUnanswered } from "../conversation/requests.ts";
 import { Attachments } from "../transcript/attachments.tsx";
-import { focusComposer } from "./commands.ts";
 import type { Edited } from "./editing.tsx";
 
 /** What was sent as text, though it looks like a command, gets the backslash that keeps it text. */

@@ -1,0 +1,28 @@
+import clsx from "clsx";
+import { EyeOff, X } from "lucide-react";
+import type { ReactNode } from "react";
+import { IconButton } from "../../ui/button.tsx";
+
+type Props = { title: string; beside?: ReactNode; controls?: ReactNode; close(): void; children: ReactNode };
+
+/** An answer for this person alone. It shrinks where room is short, so that the composer stays in view. */
+export function PrivatePanel({ title, beside, controls, close, children }: Props) {
+  return (
+    <section aria-label={title} className="mb-2 flex min-h-9 flex-col overflow-hidden rounded-lg border bg-surface">
+      <div className="flex h-9 shrink-0 items-center gap-2 border-b pr-1 pl-3">
+        <h2 className="max-w-1/2 shrink-0 truncate font-semibold">{title}</h2>
+        {beside}
+        <div className="ml-auto flex shrink-0 items-center">{controls}</div>
+        <p className="flex shrink-0 items-center gap-1 text-muted text-xs">
+          <EyeOff className="size-3" /> <span className={clsx(beside && "max-sm:sr-only")}>Only you see this</span>
+        </p>
+        <IconButton label="Close the answer" title="Close (Esc)" onClick={close}>
+          <X className="size-3.5" />
+        </IconButton>
+      </div>
+      {children}
+    </section>
+  );
+}
+
+export const panelBody = "max-h-[45dvh] overflow-y-auto px-3 py-2 leading-6 -outline-offset-2";

@@ -1,0 +1,43 @@
+import { Cpu } from "lucide-react";
+import { Menu, MenuItem } from "../../ui/menu.tsx";
+import { useCatalog } from "../composer/catalog.ts";
+import { useDesk } from "../composer/desk.ts";
+import { useMayChange } from "../context/may-change.ts";
+import { ScriptedBadge } from "../transcript/row-view.tsx";
+import { useDetails } from "./details.ts";
+import { newKey } from "./requests.ts";
+
+export function ModelMenu() {
+  const { model } = useDetails();
+  if (!model) return null;
+  const button = (
+    <button
+      type="button"
+      title="The conversation’s model"
+      className="flex h-7 min-w-0 max-w-2/5 shrink-0 items-center gap-1.5 rounded-md px-1.5 text-muted text-xs hover:bg-hover"
+    >
+      <Cpu className="size-3.5" />
+      <span className="sr-only">Model: </span>
+      <span className="truncate max-sm:sr-only">{model.name}</span>
+      {model.scripted && <ScriptedBadge />}
+    </button>
+  );
+  return (
+    <Menu placement="bottom-end" button={button}>
+      <Choices current={model.name} />
+    </Menu>
+  );
+}
+
+function Choices({ current }: { current: string }) {
+  const desk = useDesk();
+  const { models } = useCatalog();
+  const mayChange = useMayChange();
+  const choose = (name: string) =>
+    desk.run({ text: `/model ${name}`, key: newKey(), attachments: [], dismissed: [], asText: false });
+  return [...new Set([current, ...(mayChange ? models : [])])].map((name) => (
+    <MenuItem key={name} checked={name === current} onClick={() => name === current || choose(name)}>
+      {name}
+    </MenuItem>
+  ));
+}

@@ -1,0 +1,53 @@
+import clsx from "clsx";
+import { Check, CloudOff, LoaderCircle, RotateCcw } from "lucide-react";
+import type { ReactNode } from "react";
+import { useStore } from "zustand";
+import { useConnected } from "../api/client.tsx";
+import { useDesk } from "../composer/desk.ts";
+import { useMayChange } from "../context/may-change.ts";
+import { useDetails } from "./details.ts";
+import { useLive } from "./live.tsx";
+
+type Status = { icon: ReactNode; text: string; className?: string };
+
+const spinner = <LoaderCircle className="motion-safe:animate-spin" />;
+
+/** Of the things that come and go, the one that matters most. */
+function useStatus(): Status | undefined {
+  const connected = useConnected();
+  const notice = useStore(useDesk().notice, ({ shown }) => shown);
+  const { host } = useDetails();
+  const mayRetry = useMayChange();
+  const isCloning = useLive(({ state }) => state?.checkout.status === "cloning");
+  const hasFailed = useLive(({ state, entries }) => {
+    const last = entries.at(-1)?.body;
+    return !state?.run && last?.type === "end" && last.outcome === "failed" && !state?.goals?.length;
+  });
+  if (!connected) {
+    const text = "Reconnecting… Messages go out once the connection is back.";
+    return { icon: <CloudOff />, text, className: "text-warning" };
+  }
+  if (notice?.type === "done") return { icon: <Check className="text-success" />, text: notice.text };
+  if (notice?.type === "running") return { icon: spinner, text: notice.text };
+  if (isCloning && host.running) {
+    return { icon: spinner, text: "Making the checkout… You can write already.", className: "animate-appear" };
+  }
+  if (hasFailed && mayRetry) return { icon: <RotateCcw />, text: "Write to go on from here, or /retry the turn." };
+}
+
+/** It has its place above the composer, so nothing moves as it changes. */
+export function StatusLine() {
+  const status = useStatus();
+  return (
+    <p
+      role="status"
+      className={clsx(
+        "wrap-anywhere flex min-w-0 items-center gap-2 not-empty:flex-[9_1_14rem] *:size-3.5",
+        status?.className,
+      )}
+    >
+      {status?.icon}
+      {status?.text}
+    </p>
+  );
+}
