@@ -49,3 +49,7 @@ test("a database from a newer version is refused", async () => {
   await migrate(url, migrations(second));
   await expect(migrate(url, migrations(first))).rejects.toThrow(/newer Wheelhouse.*2_greeting/);
 });
+
+test("a password that breaks the address is refused with the way to write it", async () => {
+  await expect(migrate("postgresql://team:se#cret@localhost/wheelhouse")).rejects.toThrow("write # as %23");
+});

@@ -4,6 +4,7 @@ import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { runMigrations } from "bullmq";
 import pg from "pg";
+import { connectionTo } from "./connection.ts";
 
 export const oldestPostgres = 14;
 
@@ -25,11 +26,8 @@ const createLedger = `CREATE TABLE IF NOT EXISTS _prisma_migrations (
 
 /** Brings a database up to date. Any number of processes may call it at once. */
 export async function migrate(url = process.env.DATABASE_URL, folder = shippedMigrations): Promise<void> {
-  const client = new pg.Client({ connectionString: url, connectionTimeoutMillis: 10_000 });
-  // The query in flight reports a lost connection.
-  client.on("error", () => {});
-  await client.connect().catch((error) => {
-    throw new Error(`Could not reach the database (${error.message || error.code}). Check DATABASE_URL.`);
+  const client = await connect(url).catch((error) => {
+    throw new Error(`Could not reach the database (${error.message || error.code}). ${adviceOn(error)}`);
   });
   try {
     await checkServer(client);
@@ -40,6 +38,22 @@ export async function migrate(url = process.env.DATABASE_URL, folder = shippedMi
     // This also frees the lock, and rolls back a migration that failed.
     await client.end();
   }
+}
+
+async function connect(url: string | undefined): Promise<pg.Client> {
+  const client = new pg.Client({ ...connectionTo(url), connectionTimeoutMillis: 10_000 });
+  // The query in flight reports a lost connection.
+  await client.on("error", () => {}).connect();
+  return client;
+}
+
+function adviceOn(error: NodeJS.ErrnoException): string {
+  if (error.code === "ERR_INVALID_URL" || error instanceof URIError)
+    return "In the password of DATABASE_URL, write # as %23, / as %2F, ? as %3F and % as %25.";
+  // Unlike psql, `pg` checks the certificate under `sslmode=require` too.
+  if (/SELF_SIGNED|UNABLE_TO_(VERIFY|GET_ISSUER)/.test(error.code ?? ""))
+    return "Add sslrootcert=<the file of its certificate authority> to DATABASE_URL.";
+  return "Check DATABASE_URL.";
 }
 
 async function checkServer(client: pg.Client): Promise<void> {

@@ -1,8 +1,9 @@
 import pg from "pg";
+import { connectionTo } from "./connection.ts";
 
 function openPool(max: number, pipeline = false): pg.Pool {
   const pool = new pg.Pool({
-    connectionString: process.env.DATABASE_URL,
+    ...connectionTo(),
     max,
     idleTimeoutMillis: 60_000,
     allowExitOnIdle: true,
@@ -40,7 +41,9 @@ export async function transaction<T>(work: (sql: Sql) => Promise<T>): Promise<T>
   try {
     // Pipelined, so that BEGIN costs no round trip.
     const [, result] = await Promise.all([client.query("BEGIN"), work(sqlOn(client))]);
-    await client.query("COMMIT");
+    // After a failed statement, even one whose error was caught, COMMIT rolls back and reports no error.
+    const { command } = await client.query("COMMIT");
+    if (command !== "COMMIT") throw new Error("A statement of this transaction failed, so none of it was stored.");
     client.release();
     return result;
   } catch (error) {

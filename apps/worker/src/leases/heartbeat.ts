@@ -2,6 +2,7 @@ import { randomBytes, randomUUID } from "node:crypto";
 import { hostname } from "node:os";
 import { keptValue } from "@wheelhouse/core/data-folder";
 import { log } from "@wheelhouse/core/log";
+import { connectionTo } from "@wheelhouse/db/connection";
 import pg from "pg";
 
 /** Names the data folder that holds the checkouts, wherever that folder is mounted. */
@@ -11,6 +12,7 @@ export const processId = randomUUID();
 
 const beatMs = 1000;
 const aliveSeconds = 15;
+const database = connectionTo(process.env.DATABASE_URL, ["synchronous_commit=off"]);
 
 /**
  * Keeps this process's leases alive. It holds an advisory lock on a connection of its own, so that others notice its
@@ -30,11 +32,9 @@ export async function startHeartbeat(sandboxed: boolean, onLoss: () => void): Pr
 
   async function connect(): Promise<pg.Client> {
     const limit = (aliveSeconds * 1000) / 2;
-    const connectionString = process.env.DATABASE_URL;
-    const opened = new pg.Client({ connectionString, connectionTimeoutMillis: limit, query_timeout: limit });
+    const opened = new pg.Client({ ...database, connectionTimeoutMillis: limit, query_timeout: limit });
     client = opened.on("error", () => drop(opened));
     await opened.connect();
-    await opened.query("SET synchronous_commit = off");
     await opened.query("SELECT pg_advisory_lock(hashtextextended($1, 0))", [processId]);
     return opened;
   }

@@ -1,10 +1,14 @@
 import { sql } from "@wheelhouse/db";
+import { connectionTo } from "@wheelhouse/db/connection";
 import pg from "pg";
 import { log } from "../log.ts";
 import type { Transport } from "./transport.ts";
 
 /** NOTIFY takes 8,000 bytes, and a UTF-16 unit needs at most three. */
 const framePattern = /[\s\S]{1,2600}[\udc00-\udfff]?/g;
+
+/** A server that takes the connection and then says nothing must not hold up the next attempt. */
+const patienceMs = 10_000;
 
 export const transport: Transport = {
   send(channel, text) {
@@ -15,15 +19,20 @@ export const transport: Transport = {
   },
 
   async receive({ channels, deliver, lost }) {
-    const client = new pg.Client({ connectionString: process.env.DATABASE_URL, keepAlive: true });
+    const client = new pg.Client({ ...connectionTo(), connectionTimeoutMillis: patienceMs, query_timeout: patienceMs });
     const pieces: string[] = [];
     client.on("error", (err) => log.warn({ err }, "Lost the database's events"));
     client.on("notification", ({ channel, payload = "" }) => {
       pieces.push(payload.slice(payload.indexOf(":") + 1));
       if (payload.startsWith("0:")) deliver(channel, pieces.splice(0).join(""));
     });
-    await client.connect();
-    await client.query(channels.map((name) => `LISTEN ${client.escapeIdentifier(name)}`).join(";"));
+    try {
+      await client.connect();
+      await client.query(channels.map((name) => `LISTEN ${client.escapeIdentifier(name)}`).join(";"));
+    } catch (error) {
+      void client.end();
+      throw error;
+    }
     client.once("end", lost);
   },
 };
