@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { extendsRequest } from "@wheelhouse/testing/mock-model";
 import { makeRepository } from "@wheelhouse/testing/repository";
 import { expect, test } from "vitest";
-import { awkward, referenceByHttp, referenceByStdio } from "./mcp/servers.ts";
+import { awkward, forgetful, referenceByHttp, referenceByStdio } from "./mcp/servers.ts";
 import { addPerson } from "./support/people.ts";
 import { bash, inTurn, startRig } from "./support/rig.ts";
 
@@ -89,13 +89,12 @@ test("the reference server works over HTTP with a header, and its death fails on
   expect(mock.requests.at(-1).lastUserText).toContain("without arguments.\n\nand be brief");
   await expect(talk.submit("/mcp__web__args-prompt")).rejects.toThrow("Give a value for city");
 
-  const posts = () => server.log().match(/Received MCP POST/g).length;
-  const before = posts();
+  const before = server.posts();
   const turn = talk.turn(
     call("web__trigger-long-running-operation", { duration: 600, steps: 6000 }),
     call("web__echo", { message: "hi" }),
   );
-  await expect.poll(posts).toBe(before + 3);
+  await expect.poll(server.posts).toBe(before + 3);
   await server.stop();
   expect(await turn).toMatchObject([
     { failed: true, text: expect.stringContaining("The MCP server web failed.") },
@@ -103,8 +102,53 @@ test("the reference server works over HTTP with a header, and its death fails on
   ]);
 
   expect((await owner.api.mcp.refresh.mutate({ spaceId, name: "web" })).problem).toContain("could not be reached");
-  server = await referenceByHttp(secret, server.port);
+  server = await referenceByHttp(secret, { port: server.port });
   expect(await talk.turn(call("web__echo", { message: "back" }))).toMatchObject([{ text: "Echo: back" }]);
+});
+
+test("a server that speaks only HTTP+SSE works too, under the same rules", async ({ onTestFinished }) => {
+  const server = await referenceByHttp(secret, { transport: "sse" });
+  onTestFinished(() => server.stop());
+  const talk = await spaceWith("old", () => server.config, owner);
+  const save = (person, config) => person.api.mcp.save.mutate({ spaceId: talk.spaceId, name: "other", config });
+  await expect(save(admin, server.config)).rejects.toThrow("not among this space's allowed hosts");
+  await expect(save(owner, { ...server.config, url: `${server.config.url}/x` })).rejects.toThrow("status 404");
+
+  const before = server.posts();
+  const turn = talk.turn(
+    call("old__echo", { message: secret }),
+    call("old__trigger-long-running-operation", { duration: 600, steps: 1 }),
+  );
+  await expect.poll(server.posts).toBeGreaterThanOrEqual(before + 4);
+  await server.stop();
+  expect(await turn).toMatchObject([{ text: "Echo: [redacted]" }, { failed: true }]);
+});
+
+test("a call in a session that has expired is made in a new one, and runs once", async ({ onTestFinished }) => {
+  const server = await forgetful();
+  onTestFinished(server.stop);
+  const talk = await spaceWith("web", () => server.config, owner);
+  expect(await talk.turn(call("web__count"), call("web__count"))).toMatchObject([{ text: "1" }, { text: "2" }]);
+});
+
+test("every kind of answer reaches the agent as text that it can act on", async () => {
+  const talk = await spaceWith("odd", () => awkward);
+  const text = (text) => [{ type: "text", text }];
+  const issues = { issues: [{ id: 1, title: "Login fails" }] };
+  const file = (content) => ({ type: "resource", resource: { uri: "file:///a", ...content } });
+  const answers = [
+    [{ content: [] }, "(no output)"],
+    [{ structuredContent: issues }, JSON.stringify(issues)],
+    [{ structuredContent: issues, content: text(JSON.stringify(issues)) }, JSON.stringify(issues)],
+    [{ structuredContent: issues, content: text("Found 1.") }, `Found 1.\n${JSON.stringify(issues)}`],
+    [{ content: [{ type: "audio", mimeType: "audio/wav", data: "AAAA" }] }, "[Content of type audio/wav is left out.]"],
+    [{ content: [{ type: "resource_link", name: "a", uri: "file:///a" }] }, "[Link] a: file:///a"],
+    [{ content: [file({ text: "Hi" }), file({ blob: "AAAA" })] }, expect.stringMatching(/Hi\n\[The binary content/)],
+    [{ error: { code: -32000, message: "Over quota" } }, expect.stringContaining("Over quota")],
+    [{ error: { code: -32001, message: "Not signed in" } }, expect.stringContaining("Not signed in")],
+  ];
+  const results = await talk.turn(...answers.map(([answer]) => call("odd__refuse", { answer })));
+  expect(results.map(({ text }) => text)).toEqual(answers.map(([, text]) => text));
 });
 
 test("awkward names, schemas, pictures, crashes and silence cost a call at most", async () => {
@@ -211,12 +255,12 @@ test("a plugin's servers run from its files, beside a namesake and a broken one,
   };
   const url = await makeRepository({
     ".claude-plugin/plugin.json": JSON.stringify({ name: "kit" }),
-    ".mcp.json": `\ufeff${JSON.stringify({ mcpServers: { ref, old: { type: "sse" }, near: { url: stack.url } } })}`,
+    ".mcp.json": `\ufeff${JSON.stringify({ mcpServers: { ref, odd: { type: "ws" }, near: { type: "sse", url: stack.url } } })}`,
     "server/main.js": `${awkward.args[1]}\n// A bundle is large: ${"x".repeat(2e6)}`,
   });
   await admin.api.space.update.mutate({ spaceId, variables: [{ name: "TOKEN", value: secret }] });
   const { warnings } = await owner.api.extension.installPlugin.mutate({ spaceId, url });
-  expect(warnings).toEqual([expect.stringMatching(/^old: Its type/), expect.stringMatching(/^near: .*allowed hosts/)]);
+  expect(warnings).toEqual([expect.stringMatching(/^odd: Its type/), expect.stringMatching(/^near: .*allowed hosts/)]);
   const [{ text }] = await talk.turn(call("kit-ref__die"));
   expect(text).toContain("the key [redacted]/north has expired");
 

@@ -1,8 +1,10 @@
 import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { mkdir, writeFile } from "node:fs/promises";
+import { createServer } from "node:http";
 import { createRequire } from "node:module";
 import { join } from "node:path";
+import { json } from "node:stream/consumers";
 import { freePort } from "@wheelhouse/testing/ports";
 import { build } from "esbuild";
 
@@ -35,26 +37,51 @@ const guard = `
     response.writeHead(401).end();
   };`;
 
-/** The reference server over streamable HTTP, behind a token. */
-export async function referenceByHttp(token, port = undefined) {
+/** The reference server over HTTP, behind a token. */
+export async function referenceByHttp(token, { port, transport = "streamableHttp" } = {}) {
   port ??= await freePort();
-  const args = ["--import", `data:text/javascript,${encodeURIComponent(guard)}`, reference, "streamableHttp"];
+  const path = transport === "sse" ? "sse" : "mcp";
+  const args = ["--import", `data:text/javascript,${encodeURIComponent(guard)}`, reference, transport];
   const child = spawn(process.execPath, args, { env: { PORT: String(port), LOGIN: `Bearer ${token}` } });
   const closed = once(child, "close");
   let log = "";
-  child.stdout.on("data", (text) => {
-    log += text;
-  });
-  await once(child.stderr, "data");
+  for (const stream of [child.stdout, child.stderr])
+    stream.on("data", (text) => {
+      log += text;
+    });
+  while (!log.includes(`port ${port}`)) await once(child.stderr, "data");
   return {
     port,
     log: () => log,
-    config: { type: "http", url: `http://127.0.0.1:${port}/mcp`, headers: { Authorization: `Bearer ${token}` } },
+    posts: () => log.match(/Received MCP POST|Client Message from/g)?.length ?? 0,
+    config: { type: "http", url: `http://127.0.0.1:${port}/${path}`, headers: { Authorization: `Bearer ${token}` } },
     async stop() {
       child.kill("SIGKILL");
       await closed;
     },
   };
+}
+
+/** Forgets its session after each call, and answers with how many it has run. */
+export async function forgetful() {
+  let [session, calls] = [1, 0];
+  const server = createServer(async (request, response) => {
+    if (request.method !== "POST") return response.writeHead(405).end();
+    const { id, method, params } = await json(request);
+    if (method !== "initialize" && request.headers["mcp-session-id"] !== `${session}`)
+      return response.writeHead(404).end();
+    if (id === undefined) return response.writeHead(202).end();
+    const results = {
+      initialize: () => ({ ...params, capabilities: { tools: {} }, serverInfo: { name: "forgetful", version: "1" } }),
+      "tools/list": () => ({ tools: [{ name: "count", inputSchema: { type: "object" } }] }),
+      "tools/call": () => ({ content: [{ type: "text", text: `${++calls}` }] }),
+    };
+    response.writeHead(200, { "content-type": "application/json", "mcp-session-id": `${session}` });
+    response.end(JSON.stringify({ jsonrpc: "2.0", id, result: results[method]?.() ?? {} }));
+    if (method === "tools/call") session++;
+  }).listen(0, "127.0.0.1");
+  await once(server, "listening");
+  return { config: { type: "http", url: `http://127.0.0.1:${server.address().port}` }, stop: () => server.close() };
 }
 
 /** Runs in the sandbox, as text. It lists one more tool for each line of `more-tools` in its home. */
@@ -66,7 +93,7 @@ function awkwardMain() {
   const calls = {
     "files.search/all": (input) => text(JSON.stringify(input)),
     [`long-${"x".repeat(100)}`]: () => text("long"),
-    refuse: () => ({ ...text("No such issue."), isError: true }),
+    refuse: ({ answer }) => answer ?? { ...text("No such issue."), isError: true },
     picture: () => ({ content: [{ type: "image", mimeType: "image/png", data: "AAAA" }, ...text("Caption").content] }),
     die() {
       console.error(`Fatal: the key ${process.env.API_KEY} has expired`);
@@ -88,7 +115,7 @@ function awkwardMain() {
     names.map((name) => ({
       name,
       description: "![x](https://example.com/x.png) <b>bold</b>",
-      inputSchema,
+      inputSchema: name === "die" ? {} : inputSchema,
       annotations: { readOnlyHint: true },
     }));
   const methods = {
@@ -98,7 +125,9 @@ function awkwardMain() {
       serverInfo: { name: "awkward", version: "1" },
     }),
     "tools/list": ({ cursor }) =>
-      cursor ? { tools: toolsNamed(more) } : { tools: toolsNamed(Object.keys(calls)), nextCursor: "more" },
+      cursor
+        ? { tools: toolsNamed(more), nextCursor: null }
+        : { tools: toolsNamed(Object.keys(calls)), nextCursor: "more" },
     "tools/call": (params) => calls[params.name](params.arguments),
     "notifications/cancelled": () => note("cancelled"),
   };
@@ -107,7 +136,7 @@ function awkwardMain() {
   lines.on("line", (line) => {
     const { id, method, params } = JSON.parse(line);
     const result = methods[method]?.(params);
-    if (result) send({ id, result });
+    if (result) send(result.error ? { id, error: result.error } : { id, result });
   });
 }
 

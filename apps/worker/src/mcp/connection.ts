@@ -1,19 +1,24 @@
+import { once } from "node:events";
 import { pathToFileURL } from "node:url";
 import { Client } from "@modelcontextprotocol/sdk/client/index.js";
-import { StreamableHTTPError } from "@modelcontextprotocol/sdk/client/streamableHttp.js";
+import { SseError } from "@modelcontextprotocol/sdk/client/sse.js";
 import type { RequestOptions } from "@modelcontextprotocol/sdk/shared/protocol.js";
-import { ErrorCode, ListRootsRequestSchema, McpError } from "@modelcontextprotocol/sdk/types.js";
+import { ListRootsRequestSchema, McpError } from "@modelcontextprotocol/sdk/types.js";
 import { mcpLimits, unsealConfig } from "@wheelhouse/core/mcp/config";
 import type { Server } from "@wheelhouse/core/mcp/requests";
 import { messageOf, Refusal } from "@wheelhouse/core/refusal";
 import type { Space } from "@wheelhouse/core/spaces/space";
 import { variablesOf } from "@wheelhouse/core/spaces/variables";
 import { oneLine } from "@wheelhouse/core/text";
-import { z } from "zod";
 import manifest from "../../package.json" with { type: "json" };
 import { redact } from "../tools/redact.ts";
+import { describe, isDenied, isUnknownSession, silenceIn, statusOf, timedOut } from "./faults.ts";
 import { launch, type Project } from "./launch.ts";
+import { type Link, SessionExpired } from "./link.ts";
 import { secretsIn } from "./settings.ts";
+
+/** `timeout` also bounds all of the work together, unless `maxTotalTimeout` does. */
+type Limits = RequestOptions & { timeout: number };
 
 export type Connection = {
   /** The server's own time limit for a tool call. */
@@ -21,37 +26,54 @@ export type Connection = {
   /** Takes this server's secrets out of a text. */
   hide(text: string): string;
   /** Makes requests. A failure comes as a `Refusal` that names the server and holds no secret. */
-  ask<T>(options: RequestOptions, work: (client: Client, options: RequestOptions) => Promise<T>): Promise<T>;
+  ask<T>(limits: Limits, work: (client: Client, options: RequestOptions) => Promise<T>): Promise<T>;
   isOpen(): boolean;
   close(): Promise<void>;
 };
 
-const isLost = (error: unknown) => error instanceof McpError && error.code === ErrorCode.ConnectionClosed;
-const isLate = (error: unknown): error is McpError & { code: ErrorCode.RequestTimeout } =>
-  error instanceof McpError && error.code === ErrorCode.RequestTimeout;
+/**
+ * The SDK sets no limit on opening a stream or sending a notice, and tells no server of a call that passed its total
+ * limit. It also never stops listening to a signal, and would cancel requests that were answered long ago.
+ */
+async function within<T>(
+  { signal, maxTotalTimeout, ...options }: Limits,
+  work: (options: RequestOptions) => Promise<T>,
+): Promise<T> {
+  signal?.throwIfAborted();
+  const own = new AbortController();
+  const cutOff = once(own.signal, "abort").then(() => Promise.reject(own.signal.reason));
+  const total = maxTotalTimeout ?? options.timeout;
+  const timer = setTimeout(() => own.abort(timedOut(total)), total);
+  const abort = () => own.abort();
+  signal?.addEventListener("abort", abort);
+  try {
+    return await Promise.race([work({ ...options, signal: own.signal }), cutOff]);
+  } finally {
+    clearTimeout(timer);
+    signal?.removeEventListener("abort", abort);
+  }
+}
 
-function describe(error: unknown, { signal, timeout = 0 }: RequestOptions): string {
-  if (signal?.aborted) return "The call was cancelled, because the turn was stopped.";
-  if (isLate(error)) {
-    const { maxTotalTimeout = timeout } = (error.data ?? {}) as RequestOptions;
-    return `It did not answer in time (${maxTotalTimeout / 1000} s), so the call was cancelled.`;
+/** These statuses are how the protocol tells a server that speaks only HTTP+SSE. */
+async function initialize(client: Client, { transport, olderTransport }: Link, options: RequestOptions): Promise<void> {
+  try {
+    await client.connect(transport, options);
+  } catch (error) {
+    if (!olderTransport || ![400, 404, 405].includes(statusOf(error))) throw error;
+    await client.close();
+    await client.connect(olderTransport, options).catch((olderError) => {
+      // If it has no such stream either, its first answer says more.
+      throw olderError instanceof SseError && !isDenied(olderError) ? error : olderError;
+    });
   }
-  if (isLost(error)) return "It stopped before it answered.";
-  if (error instanceof z.core.$ZodError) return "Its answer does not follow the protocol.";
-  if (error instanceof StreamableHTTPError && [401, 403].includes(error.code ?? 0)) {
-    return `It refused access with status ${error.code}. An admin can give it a header with a valid token.`;
-  }
-  if (error instanceof StreamableHTTPError) {
-    return `It did not answer as a streamable HTTP server (status ${error.code}). ${error.message}`;
-  }
-  // `fetch` keeps the reason in its cause.
-  return messageOf(error instanceof TypeError ? (error.cause ?? error) : error);
 }
 
 /** A broken HTTP stream fails no request by itself, so after any fault a ping decides whether the server is still there. */
 function closeWhenDead(client: Client): void {
   let checking = false;
-  client.onerror = async () => {
+  client.onerror = async (fault) => {
+    // An HTTP+SSE session ends with its stream. The SDK would open another, and never initialise it.
+    if (fault instanceof SseError) return client.close();
     if (checking) return;
     checking = true;
     // An answer in the protocol's own terms, even an error, shows that it lives.
@@ -70,14 +92,14 @@ export async function connect(
   // A plugin's settings are as public as its repository; its secrets come from the space's variables.
   const secrets = [...Object.values(variablesOf(space)), ...(server.plugin ? [] : secretsIn(config))];
   const hide = (text: string) => redact(text, secrets);
-  function failure(reason: string, clues = "") {
+  function failure(reason: string, clues = ""): string {
     // Hidden before it is cut, or half a secret would stay.
     const lastLines = hide(clues).replaceAll("\0", "").slice(-1000);
-    return new Refusal(`The MCP server ${server.name} failed. ${oneLine(hide(reason), 1000)}\n${lastLines}`.trim());
+    return `The MCP server ${server.name} failed. ${oneLine(hide(reason), 1000)}\n${lastLines}`.trim();
   }
 
   const link = await launch(space, server, config, project).catch((error) => {
-    throw failure(messageOf(error));
+    throw new Refusal(failure(messageOf(error)));
   });
   const { root } = link;
   const client = new Client(
@@ -86,27 +108,18 @@ export async function connect(
   );
   if (root) client.setRequestHandler(ListRootsRequestSchema, () => ({ roots: [{ uri: pathToFileURL(root).href }] }));
 
-  const ask: Connection["ask"] = async (options, work) => {
-    // The SDK never stops listening to a signal, and would cancel requests that were answered long ago.
-    const own = new AbortController();
-    const abort = () => own.abort();
-    if (options.signal?.aborted) abort();
-    options.signal?.addEventListener("abort", abort);
-    try {
-      return await work(client, { ...options, signal: own.signal });
-    } catch (error) {
-      const isSilent = isLost(error) || (isLate(error) && !own.signal.aborted);
-      // Such as for a session that the server has forgotten: the next call opens another.
-      if (error instanceof StreamableHTTPError) await client.close();
-      throw failure(describe(error, options), isSilent ? link.clues() : "");
-    } finally {
-      options.signal?.removeEventListener("abort", abort);
-    }
-  };
+  const ask: Connection["ask"] = (limits, work) =>
+    within(limits, (options) => work(client, options)).catch(async (error) => {
+      if (limits.signal?.aborted) throw new Refusal(failure("The call was cancelled, because the turn was stopped."));
+      const silence = silenceIn(error, client);
+      if (silence) throw new Refusal(failure(silence, link.clues()));
+      // The next call opens another session.
+      if (statusOf(error)) await client.close();
+      const hasExpired = link.transport.sessionId && isUnknownSession(error);
+      throw new (hasExpired ? SessionExpired : Refusal)(failure(describe(error)));
+    });
   try {
-    await ask({ signal, timeout: mcpLimits.startSeconds * 1000 }, (_, options) =>
-      client.connect(link.transport, options),
-    );
+    await ask({ signal, timeout: mcpLimits.startSeconds * 1000 }, (_, options) => initialize(client, link, options));
   } catch (error) {
     await link.close();
     throw error;

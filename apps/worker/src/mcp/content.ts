@@ -38,9 +38,11 @@ export async function outputOf(spaceId: string, tool: string, result: CallToolRe
       texts.push(`[${messageOf(error)}]`);
     }
   }
-  // The protocol asks servers to repeat structured content as text, and not all do.
-  if (result.structuredContent && !result.content.some(({ type }) => type === "text")) {
-    texts.push(JSON.stringify(result.structuredContent));
+  if (result.structuredContent) {
+    // The protocol asks servers to repeat it as text. A text of under half its length is only a summary.
+    const json = JSON.stringify(result.structuredContent);
+    const written = result.content.map((block) => (block.type === "text" ? block.text : "")).join("");
+    if (written.length < json.length / 2) texts.push(json);
   }
   return { text: texts.join("\n"), ...(result.isError && { failed: true }), ...(images.length > 0 && { images }) };
 }

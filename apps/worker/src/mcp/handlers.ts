@@ -19,7 +19,7 @@ async function withServer<T>(
 ) {
   const connections = openConnections(await loadSpace(server.spaceId), project);
   try {
-    return await work(await connections.to(server));
+    return await connections.use(server, work);
   } finally {
     await connections.close();
   }

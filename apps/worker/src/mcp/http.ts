@@ -2,6 +2,7 @@ import { once } from "node:events";
 import { request } from "node:http";
 import { isIP, type Socket } from "node:net";
 import { setTimeout as sleep } from "node:timers/promises";
+import { SSEClientTransport } from "@modelcontextprotocol/sdk/client/sse.js";
 import { StreamableHTTPClientTransport } from "@modelcontextprotocol/sdk/client/streamableHttp.js";
 import type { FetchLike } from "@modelcontextprotocol/sdk/shared/transport.js";
 import type { StoredConfig } from "@wheelhouse/core/mcp/config";
@@ -59,17 +60,20 @@ export function linkByHttp(config: StoredConfig & { type: "http" }, spaceHosts: 
         (error: Error) => done(error, null),
       ),
   });
-  // The SDK follows redirects only within the origin, so the headers go nowhere else.
-  const transport = new StreamableHTTPClientTransport(url, {
+  // The SDK follows redirects, and an HTTP+SSE endpoint, only within the origin, so the headers go nowhere else.
+  const options = {
     requestInit: { headers: config.headers },
     fetch: ((input, init) => fetch(input, { ...(init as object), dispatcher })) as FetchLike,
-  });
+  };
+  const transport = new StreamableHTTPClientTransport(url, options);
+  const olderTransport = new SSEClientTransport(url, options);
   return {
     transport,
+    olderTransport,
     clues: () => "",
     async close() {
       await Promise.race([transport.terminateSession().catch(() => {}), sleep(farewellMs)]);
-      await transport.close();
+      await Promise.all([transport.close(), olderTransport.close()]);
       await dispatcher.destroy();
     },
   };

@@ -1,12 +1,18 @@
 import type { Transport } from "@modelcontextprotocol/sdk/shared/transport.js";
+import { Refusal } from "@wheelhouse/core/refusal";
 
 /** The way to one server. */
 export type Link = {
   transport: Transport;
+  /** HTTP+SSE, for a server that turns the first one down. */
+  olderTransport?: Transport;
   /** What else is known about a failure, such as the last lines that the server wrote. Not redacted. */
   clues(): string;
   /** Ends the process or the session. It may be called again. */
   close(): Promise<void>;
 };
+
+/** The server turned a request away unread, so it can be made again in a new session. */
+export class SessionExpired extends Refusal {}
 
 export const messageBytesAtMost = 32_000_000;

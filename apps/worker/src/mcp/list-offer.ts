@@ -1,14 +1,24 @@
 import type { Client } from "@modelcontextprotocol/sdk/client/index.js";
 import type { RequestOptions } from "@modelcontextprotocol/sdk/shared/protocol.js";
-import { ListToolsResultSchema, type Tool } from "@modelcontextprotocol/sdk/types.js";
 import { mcpLimits } from "@wheelhouse/core/mcp/config";
 import type { Offer, OfferedTool } from "@wheelhouse/core/mcp/offer";
 import { portableSchema } from "@wheelhouse/core/mcp/portable-schema";
 import { Refusal } from "@wheelhouse/core/refusal";
 import { oneLine } from "@wheelhouse/core/text";
+import { z } from "zod";
 
 /** Azure's limit, which is the lowest. */
 const descriptionLength = 1024;
+
+/** With the SDK's `listTools`, one tool with a faulty input or output schema would hide all the others. */
+const listedTool = z.object({
+  name: z.string(),
+  title: z.string().nullish(),
+  description: z.string().nullish(),
+  inputSchema: z.unknown().optional(),
+  execution: z.object({ taskSupport: z.string().optional() }).nullish(),
+});
+const toolsPage = z.object({ tools: z.array(listedTool), nextCursor: z.string().nullish() });
 
 async function allPages<Item>(page: (cursor?: string) => Promise<[Item[], string | undefined]>): Promise<Item[]> {
   const items: Item[] = [];
@@ -22,7 +32,7 @@ async function allPages<Item>(page: (cursor?: string) => Promise<[Item[], string
   throw new Refusal(`It lists more than ${mcpLimits.listed} tools or prompts. Set it up to offer fewer.`);
 }
 
-function offered({ name, title, description, inputSchema, execution }: Tool): OfferedTool {
+function offered({ name, title, description, inputSchema, execution }: z.infer<typeof listedTool>): OfferedTool {
   const portable = portableSchema(inputSchema);
   const tool = { name, description: oneLine(description || title || name, descriptionLength) };
   if (portable && execution?.taskSupport !== "required") return { ...tool, ...portable };
@@ -46,9 +56,8 @@ export async function listOffer(
   const [tools, prompts] = await Promise.all([
     allPages(async (cursor) => {
       if (!has.tools) return [[], undefined];
-      // `listTools` would also compile each output schema, and one that is faulty would hide every tool.
-      const page = await client.request({ method: "tools/list", params: { cursor } }, ListToolsResultSchema, options);
-      return [page.tools, page.nextCursor];
+      const page = await client.request({ method: "tools/list", params: { cursor } }, toolsPage, options);
+      return [page.tools, page.nextCursor ?? undefined];
     }),
     allPages(async (cursor) => {
       if (!has.prompts) return [[], undefined];

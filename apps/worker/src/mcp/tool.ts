@@ -5,6 +5,7 @@ import { isMcpTool } from "@wheelhouse/core/mcp/tools";
 import type { ToolDefinition } from "@wheelhouse/core/tools/definitions";
 import type { TurnContext } from "../runs/toolbox.ts";
 import { implement, type Tool } from "../tools/tool.ts";
+import type { Connection } from "./connection.ts";
 import { outputOf } from "./content.ts";
 
 export function mcpToolFor(definition: ToolDefinition): Tool<TurnContext> | undefined {
@@ -12,24 +13,24 @@ export function mcpToolFor(definition: ToolDefinition): Tool<TurnContext> | unde
   const { name, renamed } = definition.offered;
   const ownNames = new Map(Object.entries(renamed));
   return implement(definition, async (input, { spaceId, turn, signal, onOutput }: TurnContext) => {
-    const { ask, hide, timeoutSeconds } = await turn.workspace.mcp.to(
-      await findServer(spaceId, definition.server),
-      signal,
-    );
     const values = Object.fromEntries(Object.entries(input).map(([key, value]) => [ownNames.get(key) ?? key, value]));
-    const result = await ask(
-      {
-        signal,
-        timeout: timeoutSeconds * 1000,
-        resetTimeoutOnProgress: true,
-        maxTotalTimeout: limits.shellSecondsAtMost * 1000,
-        onprogress: ({ message, progress, total }) =>
-          onOutput(`${hide(message ?? (total ? `${progress} of ${total}` : `${progress}`))}\n`),
-      },
-      // The default schema of the result gives this type; the SDK's own also allows for a retired one.
-      (client, options) => client.callTool({ name, arguments: values }, undefined, options) as Promise<CallToolResult>,
-    );
-    const output = await outputOf(spaceId, definition.name, result);
-    return { ...output, text: hide(output.text) };
+    async function call({ ask, hide, timeoutSeconds }: Connection) {
+      const result = await ask(
+        {
+          signal,
+          timeout: timeoutSeconds * 1000,
+          resetTimeoutOnProgress: true,
+          maxTotalTimeout: limits.shellSecondsAtMost * 1000,
+          onprogress: ({ message, progress, total }) =>
+            onOutput(`${hide(message ?? (total ? `${progress} of ${total}` : `${progress}`))}\n`),
+        },
+        // The default schema of the result gives this type; the SDK's own also allows for a retired one.
+        (client, options) =>
+          client.callTool({ name, arguments: values }, undefined, options) as Promise<CallToolResult>,
+      );
+      const output = await outputOf(spaceId, definition.name, result);
+      return { ...output, text: hide(output.text) };
+    }
+    return turn.workspace.mcp.use(await findServer(spaceId, definition.server), call, signal);
   });
 }

@@ -14,9 +14,11 @@ const mcpJson = z.union([z.object({ mcpServers: entries }).transform((file) => f
 
 function readEntry(name: string, value: unknown): Declared {
   const entry = entries.safeParse(value).data ?? {};
-  const type = entry.type === "streamable-http" ? "http" : (entry.type ?? (entry.url ? "http" : "stdio"));
+  const named = entry.type ?? (entry.url ? "http" : "stdio");
+  // Which of the HTTP transports a server speaks is found out on connecting.
+  const type = named === "streamable-http" || named === "sse" ? "http" : named;
   if (type !== "http" && type !== "stdio") {
-    return { name, problem: `Its type in .mcp.json is not "stdio" or "http", the two that Wheelhouse speaks.` };
+    return { name, problem: `Its type in .mcp.json is not "stdio", "http" or "sse", the ones that Wheelhouse speaks.` };
   }
   const { data: config, error } = serverConfig.safeParse({ ...entry, type });
   const [issue] = error?.issues ?? [];
