@@ -6,8 +6,9 @@ import type { Space } from "../spaces/space.ts";
 import { oneLine } from "../text.ts";
 import { haltWork } from "../vibe/requests.ts";
 import type { Named } from "./entry.ts";
-import { stopRun } from "./runs.ts";
+import { stopAll, stopRun } from "./runs.ts";
 import { initialState } from "./state.ts";
+import { changeConversation } from "./store.ts";
 import { wake } from "./wake.ts";
 
 const titleLength = 120;
@@ -30,12 +31,14 @@ export async function renameConversation(id: string, title: string): Promise<voi
   await listChanged(spaceId);
 }
 
+/** In one commit with the stop, so that no goal finds its conversation archived and pauses as having failed. */
 export async function archiveConversation(id: string, archived: boolean, by: Named): Promise<void> {
-  const { spaceId } = await db.conversation.update({
-    where: { id },
-    data: { archivedAt: archived ? new Date() : null },
+  const spaceId = await changeConversation(id, async (draft) => {
+    draft.archived = archived;
+    await draft.sql(`UPDATE "Conversation" SET "archivedAt" = $2 WHERE id = $1`, [id, archived ? new Date() : null]);
+    if (archived) await stopAll(draft, by);
+    return draft.spaceId;
   });
-  if (archived) await stopRun(id, by);
   await listChanged(spaceId);
 }
 

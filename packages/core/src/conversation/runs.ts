@@ -100,10 +100,11 @@ export async function interrupt(draft: Draft, by: Named): Promise<boolean> {
 }
 
 /** What `/stop` does. It pauses the active goal too, which would otherwise start its next run at once. */
-export function stopRun(conversationId: string, by: Named): Promise<boolean> {
-  return changeConversation(conversationId, async (draft) => {
-    const goal = activeGoal(draft.state);
-    if (goal) pauseByPerson(goal, by);
-    return (await interrupt(draft, by)) || goal !== undefined;
-  });
+export async function stopAll(draft: Draft, by: Named): Promise<boolean> {
+  const goal = activeGoal(draft.state);
+  if (goal) pauseByPerson(goal, by);
+  return (await interrupt(draft, by)) || goal !== undefined;
 }
+
+export const stopRun = (conversationId: string, by: Named): Promise<boolean> =>
+  changeConversation(conversationId, (draft) => stopAll(draft, by));
