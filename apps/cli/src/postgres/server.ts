@@ -66,6 +66,8 @@ export async function startServer(layout: Layout, settings: Settings): Promise<C
     log_checkpoints: "off",
     // Compiling takes longer than any of our queries.
     jit: "off",
+    // The services cache what is busy, and the system caches the rest, in memory that it can take back.
+    shared_buffers: "32MB",
     ...settings,
   };
   const flags = Object.entries(options).map(([name, value]) => `--${name}=${value}`);
