@@ -37,7 +37,8 @@ export async function startStack({ env = {}, ownCluster = false, beside }: Stack
   let cluster = ownCluster ? await openCluster(dataDir) : undefined;
   if (cluster) await migrate(cluster.url);
   const databaseUrl = beside?.databaseUrl ?? cluster?.url ?? (await createDatabase());
-  const redis = process.env.WHEELHOUSE_TEST_BACKEND === "redis" ? await startRedis() : undefined;
+  const needsRedis = process.env.WHEELHOUSE_TEST_BACKEND === "redis" && !env.REDIS_URL;
+  const redis = needsRedis ? await startRedis() : undefined;
   const settings = {
     REDIS_URL: redis?.url,
     PORT: String(address.port),
@@ -90,6 +91,7 @@ export async function startStack({ env = {}, ownCluster = false, beside }: Stack
     url,
     dataDir,
     databaseUrl,
+    settings,
     cli,
     stop,
     logs: () => output,
