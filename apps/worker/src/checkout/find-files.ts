@@ -9,9 +9,10 @@ const shown = 20;
 
 /** Ripgrep honours the ignore files without running git, and follows no link. The shortest paths come first. */
 async function listFiles(dir: string): Promise<Candidate[]> {
-  const flags = ["--files", "--null", "--hidden", "--no-config", "--no-ignore-parent", "--no-ignore-global"];
+  const flags = ["--files", "--null", "--hidden", "--no-config", "--glob=!.git", "--glob=!.wheelhouse"];
+  const onlyGitRules = ["--no-ignore-parent", "--no-ignore-global", "--no-ignore-dot"];
   // It also fails for an empty checkout or one unreadable folder; what it did list is still of use.
-  const { stdout = "" } = await execa(rgPath, [...flags, "--glob=!.git", "--glob=!.wheelhouse"], {
+  const { stdout = "" } = await execa(rgPath, [...flags, ...onlyGitRules], {
     cwd: dir,
     stdin: "ignore",
     timeout: 5000,

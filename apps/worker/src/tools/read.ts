@@ -47,7 +47,7 @@ async function readLines(source: Source, first: number, limit: number) {
   if (size === 0) return `${path} is empty.`;
   const start = await startOfLine(source, first);
   const part = await fill(Buffer.allocUnsafe(partBytes), start);
-  if (part.includes(0)) throw new Refusal(`${path} is a binary file of ${size} bytes. Inspect it with bash.`);
+  if (part.includes(0)) throw new Refusal(`${path} (${size} bytes) is a binary file or UTF-16. Inspect it with bash.`);
 
   let end = 0;
   let lines = 0;

@@ -42,6 +42,7 @@ function advance(source: string, start: number, count: number): number {
 }
 
 function hintFor(flat: string, from: string, oldText: string): string {
+  if (flat.includes("\0")) return "It is a binary file or UTF-16. Change it with bash.";
   if (oldText.includes("\uFFFD"))
     return "Each \uFFFD stands for bytes that are not UTF-8; choose a passage without one.";
   if (oldText.includes("[redacted]")) return "[redacted] stands for a secret; choose a passage without one.";

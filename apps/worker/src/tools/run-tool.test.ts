@@ -46,6 +46,12 @@ function checkout(files = {}, variables = {}) {
   return { dir, run, call, text, streamed, bytes: (path) => readFileSync(join(dir, path), "latin1") };
 }
 
+const inputs = {
+  read: {},
+  grep: { pattern: "." },
+  write: { content: "x" },
+  edit: { oldText: "private", newText: "x" },
+};
 const failure = (part) => ({ failed: true, text: expect.stringContaining(part) });
 
 describe("every tool", () => {
@@ -57,6 +63,13 @@ describe("every tool", () => {
     expect(await call("bash", { command: "true", timeoutSeconds: 9999 })).toEqual(failure("1800"));
     expect(await call("read", { path: "a\0" })).toEqual(failure("NUL"));
     expect(await call("read", '{"path": "a", "offset": null}')).toEqual({ text: "text" });
+  });
+
+  test("refuses a parameter that it does not have, rather than doing something else", async () => {
+    const { call, bytes } = checkout({ log: "first\n" });
+    expect(await call("write", { path: "log", content: "x", append: true })).toEqual(failure("takes path, content"));
+    expect(await call("bash", { command: "rm log", cwd: "src" })).toEqual(failure('"cwd"'));
+    expect(bytes("log")).toBe("first\n");
   });
 
   test("hides the space's variables, also when streamed in pieces", async () => {
@@ -92,9 +105,8 @@ describe("every tool", () => {
     symlinkSync("../..", join(dir, "src/up"));
     symlinkSync(join(outside, "new"), join(dir, "dangling"));
     for (const path of ["../a", "src/../../a", `${outside}/a`, "out/a", "src/up/a", "dangling", "/work/repo/../a"]) {
-      for (const name of ["read", "grep", "write", "edit"]) {
-        const input = { path, pattern: ".", content: "x", oldText: "private", newText: "x" };
-        expect(await call(name, input)).toEqual(failure("outside the checkout"));
+      for (const name of Object.keys(inputs)) {
+        expect(await call(name, { path, ...inputs[name] })).toEqual(failure("outside the checkout"));
       }
       await expect(writeInCheckout(dir, path, "x")).rejects.toThrow("outside the checkout");
     }
@@ -129,9 +141,8 @@ describe("every tool", () => {
   test("neither waits on a FIFO nor loads a huge file", async () => {
     const { call, run, dir } = checkout({ huge: "line\n".repeat(20_000) });
     await run("mkfifo fifo");
-    for (const name of ["read", "grep", "write", "edit"]) {
-      const input = { path: "fifo", pattern: ".", content: "x", oldText: "a", newText: "b" };
-      expect(await call(name, input)).toEqual(failure("not a regular file"));
+    for (const name of Object.keys(inputs)) {
+      expect(await call(name, { path: "fifo", ...inputs[name] })).toEqual(failure("not a regular file"));
     }
     truncateSync(join(dir, "huge"), 8e9);
     expect((await call("read", { path: "huge" })).text).toContain("Go on with offset");
@@ -203,6 +214,24 @@ describe("write and edit", () => {
     expect(bytes("file")).toBe(after);
   });
 
+  test("a file that is written back from what was read loses nothing", async () => {
+    const files = {
+      win: "\uFEFFa\r\nb\r\n",
+      old: Buffer.from("caf\xE9", "latin1"),
+      ".env": "T=secret-1",
+      wide: Buffer.from("hi", "utf16le"),
+    };
+    const { call, text, bytes } = checkout(files, { T: "secret-1" });
+    await call("write", { path: "win", content: "a\nc\n" });
+    expect(bytes("win")).toBe("\xEF\xBB\xBFa\r\nc\r\n");
+    for (const path of ["old", ".env"]) {
+      expect(await call("write", { path, content: await text("read", { path }) })).toEqual(failure("would be lost"));
+    }
+    expect([bytes("old"), bytes(".env")]).toEqual(["caf\xE9", "T=secret-1"]);
+    expect(await call("edit", { path: "wide", oldText: "hi", newText: "ho" })).toEqual(failure("UTF-16"));
+    expect(await call("write", { path: "new/", content: "" })).toEqual(failure("names a folder"));
+  });
+
   test("a refused edit says why and changes nothing", async () => {
     const content = "if (a) {\n\tgo();\n}\ngo();\n";
     const { call, bytes } = checkout({ file: content, ".git/config": "" });
@@ -225,6 +254,18 @@ test("grep and glob see dot-files, and skip .git and what is ignored", async () 
   expect(await text("glob", { pattern: "**/*" })).toBe(".github/ci.yml\n.gitignore\nsrc/a.ts");
   expect(await text("glob", { pattern: "./src/*.{ts,log}" })).toBe("src/a.ts");
   expect(await text("glob", { pattern: "*.log" })).toBe("No files match.");
+});
+
+test("grep and glob take folders, bracketed routes and line breaks, and follow no ignore file but git's", async () => {
+  const page = "app/[user-id]/page.tsx";
+  const { text } = checkout({ [page]: "one\ntwo\n", "a.c": "", ".ignore": "app\n" });
+  for (const pattern of ["app", "app/", "./app", page, "app/[user-id]", "**/[user-id]/*.tsx"]) {
+    expect(await text("glob", { pattern }), pattern).toBe(page);
+  }
+  for (const pattern of [".", "./", "/work/repo"])
+    expect(await text("glob", { pattern })).toBe(`.ignore\na.c\n${page}`);
+  expect(await text("glob", { pattern: "[ab].c" })).toBe("a.c");
+  expect(await text("grep", { pattern: "one\\ntwo" })).toBe(`${page}:1:one\n${page}:2:two`);
 });
 
 test("bash says how a command failed", async () => {

@@ -10,6 +10,8 @@ const secondsAtMost = 30;
 const matchChars = 1_000_000;
 const listingChars = 50_000_000;
 const cutNote = "[There is more. Narrow the search to see it.]";
+/** Web frameworks name files and folders `[id]` or `[...slug]`, which a glob would take for a set of letters. */
+const routeName = /(?<=^|\/)\[+[\w.-]+\]+(?=$|[./])/g;
 
 export const grep = implement(grepTool, async ({ pattern, path = "." }, context) => {
   const start = await atPlace(context.dir, path, async (place) => {
@@ -18,7 +20,9 @@ export const grep = implement(grepTool, async ({ pattern, path = "." }, context)
     return place.path;
   });
   const format = ["--line-number", "--with-filename", "--sort=path", "--max-columns=500", "--max-columns-preview"];
-  const { lines, cut } = await ripgrep([...format, "--crlf", `--regexp=${pattern}`], start, matchChars, context);
+  const across = /\n|\\n/.test(pattern) ? ["--multiline"] : [];
+  const args = [...format, "--crlf", ...across, `--regexp=${pattern}`];
+  const { lines, cut } = await ripgrep(args, start, matchChars, context);
   return [...lines, ...(cut ? [cutNote] : [])].join("\n") || "No matches.";
 });
 
@@ -27,19 +31,29 @@ export const glob = implement(globTool, async ({ pattern }, context) => {
   if (relative === undefined || relative.split("/").includes("..")) {
     throw new Refusal(`${pattern} leads outside the checkout. Use a pattern relative to its root.`);
   }
+  const literal = relative.replace(routeName, (name) => name.replace(/[[\]]/g, "\\$&"));
+  const listing = await listFiles(literal, context);
+  return listing || (literal !== relative && (await listFiles(relative, context))) || "No files match.";
+});
+
+async function listFiles(pattern: string, context: ToolContext): Promise<string> {
+  // A plain name may be a folder's, and then stands for all that is in it.
+  const folder = pattern.replace(/(^|\/)\.?$/, "");
+  const globs = /[*?][^/]*$/.test(pattern) ? [pattern] : [pattern, `${folder}/**`];
   // ripgrep lets a glob override .gitignore, so its matches are held against the plain listing.
   const [all, matching] = await Promise.all([
     ripgrep(["--files"], ".", listingChars, context),
-    ripgrep(["--files", `--glob=${relative.replace(/\/$/, "/**")}`], ".", listingChars, context),
+    ripgrep(["--files", ...globs.map((glob) => `--glob=${glob}`)], ".", listingChars, context),
   ]);
   const visible = new Set(all.lines);
   const paths = matching.lines.filter((path) => visible.has(path)).sort();
-  return [...paths, ...(all.cut || matching.cut ? [cutNote] : [])].join("\n") || "No files match.";
-});
+  return [...paths, ...(all.cut || matching.cut ? [cutNote] : [])].join("\n");
+}
 
 /** In a sandbox, because ripgrep walks by path and would follow a link that replaced a folder meanwhile. */
 async function ripgrep(args: string[], start: string, charsAtMost: number, { dir, signal }: ToolContext) {
-  const argv = [rgPath, "--no-config", "--hidden", "--no-messages", ...args, "--glob=!.git", "--", `./${start}`];
+  const always = ["--no-config", "--hidden", "--no-ignore-dot", "--no-messages"];
+  const argv = [rgPath, ...always, ...args, "--glob=!.git", "--", `./${start}`];
   const { child, ended, stop } = await spawnIsolated(argv, { dir, readOnly: true, mounts: [{ from: rgPath }] });
   let output = "";
   let cut = false;

@@ -16,11 +16,12 @@ export const defineTool = <Input extends z.ZodType>(definition: ToolDefinition<I
 
 const path = z.string().min(1).describe("Relative to the repository's root");
 
+// Strict, since models bring parameters from other harnesses, and a `cwd` or `append` that is dropped does harm.
 export const readTool = defineTool({
   name: "read",
   description:
     "Read a text file or look at an image. A long file comes in parts of up to 50 KB, each naming the next offset.",
-  input: z.object({
+  input: z.strictObject({
     path,
     offset: z.int().min(0).optional().describe("The first line to show, counted from 1"),
     limit: z.int().min(1).optional().describe("How many lines to show"),
@@ -31,7 +32,7 @@ export const readTool = defineTool({
 export const grepTool = defineTool({
   name: "grep",
   description: "Search the contents of files, skipping those that git ignores. Gives path:line:text for each match.",
-  input: z.object({
+  input: z.strictObject({
     pattern: z.string().min(1).describe("A ripgrep regular expression; start with (?i) to ignore case"),
     path: z.string().optional().describe("A file or folder to search; the whole repository by default"),
   }),
@@ -41,7 +42,7 @@ export const grepTool = defineTool({
 export const globTool = defineTool({
   name: "glob",
   description: "List the files whose paths match a pattern, skipping those that git ignores.",
-  input: z.object({
+  input: z.strictObject({
     pattern: z.string().min(1).describe("Such as src/**/*.{ts,tsx}; a pattern without a slash matches at any depth"),
   }),
   readOnly: true,
@@ -50,14 +51,14 @@ export const globTool = defineTool({
 export const writeTool = defineTool({
   name: "write",
   description: "Create a file, with its folders, or replace all of one. To change part of a file, use edit.",
-  input: z.object({ path, content: z.string() }),
+  input: z.strictObject({ path, content: z.string() }),
   readOnly: false,
 });
 
 export const editTool = defineTool({
   name: "edit",
   description: "Replace one passage of a file that you have read. The file keeps its line endings.",
-  input: z.object({
+  input: z.strictObject({
     path,
     oldText: z.string().min(1).describe("The exact text, indentation included, and enough of it to occur only once"),
     newText: z.string(),
@@ -71,7 +72,7 @@ export const bashTool = defineTool({
     "Run a command in a fresh bash at the repository's root, with no terminal or input; cd and variables do not carry " +
     "over. Start a server with `cmd >/tmp/log 2>&1 &`; it lives until your turn ends. The network reaches allowed " +
     "hosts only. Prefer read, grep, glob and edit for files.",
-  input: z.object({
+  input: z.strictObject({
     command: z.string().min(1),
     timeoutSeconds: z
       .number()
@@ -93,6 +94,7 @@ function jsonSchemaOf(input: z.ZodType) {
       // Gemini takes no exclusive bounds, and zod's bounds on every integer only cost tokens. Calls are still checked.
       delete jsonSchema.exclusiveMinimum;
       delete jsonSchema.exclusiveMaximum;
+      if (jsonSchema.additionalProperties === false) delete jsonSchema.additionalProperties;
       if (jsonSchema.maximum === Number.MAX_SAFE_INTEGER) delete jsonSchema.maximum;
       if (jsonSchema.minimum === Number.MIN_SAFE_INTEGER) delete jsonSchema.minimum;
     },
