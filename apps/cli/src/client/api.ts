@@ -1,4 +1,4 @@
-import { createTRPCClient, type TRPCClient, wsLink } from "@trpc/client";
+import { createTRPCClient, isTRPCClientError, type TRPCClient, wsLink } from "@trpc/client";
 import { config } from "@wheelhouse/core/config";
 import type { AppRouter } from "@wheelhouse/web/router";
 import { openSocket } from "./socket.ts";
@@ -8,10 +8,14 @@ export type Api = TRPCClient<AppRouter>;
 /** Long enough for a restart or an upgrade of the server. */
 const outageMs = 120_000;
 
+const tokenSource = "Settings → API tokens makes one, as does `wheelhouse token`.";
+
 /** Runs `work` on one connection. A server that is down at first fails at once; one that goes down later is waited for. */
 export async function withApi<T>(work: (api: Api) => Promise<T>): Promise<T> {
   const token = process.env.WHEELHOUSE_TOKEN?.trim();
-  if (!token) throw new Error("Set WHEELHOUSE_TOKEN. Settings → API tokens makes one, as does `wheelhouse token`.");
+  if (!token) throw new Error(`Set WHEELHOUSE_TOKEN. ${tokenSource}`);
+  // No socket can be made with such a header, and the client would try again for ever.
+  if (/[^!-~]/.test(token)) throw new Error(`WHEELHOUSE_TOKEN holds something other than one token. ${tokenSource}`);
 
   let giveUp: (error: Error) => void;
   const unreachable = new Promise<never>((_resolve, reject) => {
@@ -37,6 +41,9 @@ export async function withApi<T>(work: (api: Api) => Promise<T>): Promise<T> {
       work(createTRPCClient<AppRouter>({ links: [wsLink<AppRouter>({ client })] })),
       unreachable,
     ]);
+  } catch (error) {
+    if (!isTRPCClientError(error) || error.data?.code !== "UNAUTHORIZED") throw error;
+    throw new Error(`WHEELHOUSE_TOKEN is not a valid API token at ${config.url}. ${tokenSource}`);
   } finally {
     void client.close();
   }

@@ -1,4 +1,3 @@
-import { text as readAll } from "node:stream/consumers";
 import type { Command } from "commander";
 import type { SendOptions } from "./send.ts";
 import type { SpaceOptions } from "./space.ts";
@@ -21,8 +20,8 @@ export function addClientCommands(program: Command): void {
   space
     .command("quick-commands")
     .description("Set a space's quick commands, and name any entry that cannot work")
-    .argument("<space>", "its id")
-    .argument("<file>", "YAML with a quick_commands key, such as a whole Hermes config.yaml")
+    .argument("<space>", "its id, or the address of one of its pages")
+    .argument("<file>", "YAML with a quick_commands key, such as a whole Hermes config.yaml; - reads standard input")
     .action(async (spaceId: string, file: string) => (await import("./space.ts")).setQuickCommands(spaceId, file));
 
   program
@@ -35,13 +34,13 @@ export function addClientCommands(program: Command): void {
   program
     .command("send")
     .description("Do what the composer would do with a line, wait for the end, and print the result")
-    .argument("<conversation>", "its id")
+    .argument("<conversation>", "its id, or the address of its page")
     .argument("<line>", "a message or a command; - reads it from standard input")
     .option("--detach", "return as soon as the line is accepted")
     .option("--out <path>", "the folder or file that /export writes to")
     .option("--as-text", "send it as a message, even if it starts with a slash")
-    .action(async (conversationId: string, line: string, options: SendOptions) => {
-      const { send } = await import("./send.ts");
-      await send(conversationId, line === "-" ? await readAll(process.stdin) : line, options);
-    });
+    .showHelpAfterError(`Quote the line, as in: send ID 'fix the tests'. If it starts with a dash, put -- before it.`)
+    .action(async (conversation: string, line: string, options: SendOptions) =>
+      (await import("./send.ts")).send(conversation, line, options),
+    );
 }

@@ -1,11 +1,13 @@
 import { randomUUID } from "node:crypto";
 import { setTimeout as sleep } from "node:timers/promises";
 import { isTRPCClientError } from "@trpc/client";
+import { limits } from "@wheelhouse/core/limits";
 import { messageOf } from "@wheelhouse/core/refusal";
 import { type Api, withApi } from "./api.ts";
 import { follow } from "./follow.ts";
 import { awaitGoal, warnOfUnknownPrice } from "./goal.ts";
 import { print } from "./print.ts";
+import { readText } from "./read-text.ts";
 import { saveFile } from "./save-file.ts";
 import { awaitTurn } from "./turn.ts";
 
@@ -29,14 +31,17 @@ async function submit(api: Api, input: Parameters<Api["command"]["submit"]["muta
   }
 }
 
-export function send(conversationId: string, text: string, { detach, asText, out }: SendOptions): Promise<void> {
+export async function send(conversation: string, line: string, { detach, asText, out }: SendOptions): Promise<void> {
+  const conversationId = /\/c\/([\w-]+)/.exec(conversation)?.[1] ?? conversation;
+  const text = line === "-" ? await readText(line, limits.messageBytes) : line;
   return withApi(async (api) => {
     const key = randomUUID();
     const follower = detach ? undefined : await follow(api, conversationId);
     const outcome = await submit(api, { conversationId, text, key, asText });
+    if (out && outcome.type !== "file") print("--out is for /export only. Use > to save this output.", process.stderr);
     switch (outcome.type) {
       case "error":
-        throw new Error(outcome.message + (outcome.canSendAsText ? " To send it as a message, add --as-text." : ""));
+        throw new Error(outcome.message);
       case "report":
         return print(outcome.markdown);
       case "done":

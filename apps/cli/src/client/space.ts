@@ -1,9 +1,10 @@
 import { existsSync } from "node:fs";
-import { readFile } from "node:fs/promises";
 import { resolve } from "node:path";
+import { limits } from "@wheelhouse/commands";
 import { withApi } from "./api.ts";
 import { follow } from "./follow.ts";
 import { print } from "./print.ts";
+import { readText } from "./read-text.ts";
 
 export type SpaceOptions = { repo?: string; branch?: string; setup?: string; private?: boolean };
 
@@ -14,7 +15,7 @@ export function createSpace(name: string, { repo, branch, setup, ...options }: S
       name,
       private: options.private,
       // The server has another working folder.
-      repoUrl: repo && existsSync(repo) ? resolve(repo) : repo,
+      repoUrl: repo && (repo.startsWith(".") || existsSync(repo)) ? resolve(repo) : repo,
       baseBranch: branch,
       setupCommand: setup,
       credential: token ? { kind: "token", token } : undefined,
@@ -29,8 +30,9 @@ export function createSpace(name: string, { repo, branch, setup, ...options }: S
 }
 
 /** A faulty entry leaves the others working, so it is a warning. */
-export async function setQuickCommands(spaceId: string, file: string): Promise<void> {
-  const yaml = await readFile(file, "utf8");
+export async function setQuickCommands(space: string, file: string): Promise<void> {
+  const spaceId = /\/s\/([\w-]+)/.exec(space)?.[1] ?? space;
+  const yaml = await readText(file, limits.fileBytes);
   const { names, problems } = await withApi((api) => api.extension.saveQuickCommands.mutate({ spaceId, yaml }));
   for (const { line, message } of problems) print(`${line ? `${file}:${line}` : file}: ${message}`, process.stderr);
   print(names.length > 0 ? `In force: /${names.join(", /")}` : "No quick command is in force.");
