@@ -44,9 +44,9 @@ const handOver = ({ lease }: Turn, results: ToolResult[]) =>
     draft.leaseHolder = null;
   });
 
-/** Before a turn that wrote ends, its new and changed command files are read. */
-async function reindex(turn: Turn, result: CallResult): Promise<string | undefined> {
-  if (!turn.wrote || result.parts.some(({ type }) => type === "tool-call")) return;
+/** The checkout's commands, read again if a tool may have changed them. */
+async function newIndex(turn: Turn): Promise<string | undefined> {
+  if (!turn.wrote) return;
   turn.wrote = false;
   return indexCheckout(turn.space.id, turn.workspace.dir);
 }
@@ -63,7 +63,9 @@ async function takeSteps(turn: Turn): Promise<void> {
     }
     await deliverAttachments(step.path, turn.workspace);
     const result = await ask(turn, step);
-    const calls = await finishStep(turn, step, result, await reindex(turn, result));
+    // The index goes into the commit that ends the turn, so a script's next line can call a command that was just written.
+    const isLast = !result.parts.some(({ type }) => type === "tool-call");
+    const calls = await finishStep(turn, step, result, isLast ? await newIndex(turn) : undefined);
     results = calls && (await useTools(turn, calls));
   }
 }
@@ -71,11 +73,10 @@ async function takeSteps(turn: Turn): Promise<void> {
 /** Takes a run from wherever it stands until it ends or parks. A step costs two commits. */
 export async function runAgentLoop(turn: Turn): Promise<void> {
   await takeSteps(turn);
-  if (!turn.wrote) return;
-  // It was stopped, or met a limit, after a write.
+  // A stop, a limit or a wait is decided inside a commit, which must not hold its locks while the disk is read.
   const { id, state } = turn.lease.conversation;
-  const index = await indexCheckout(turn.space.id, turn.workspace.dir);
-  if (index === state.index) return;
+  const index = await newIndex(turn);
+  if (!index || index === state.index) return;
   await changeConversation(id, (draft) => {
     if (draft.state.index === state.index) draft.state.index = index;
   });
