@@ -32,6 +32,9 @@ test("a Hermes configuration is set from the CLI, and /greet and /wechat-gzh wor
   await writeFile(file, "this is another file");
   expect(await set()).toMatchObject({ exitCode: 1, stderr: expect.stringContaining("nothing was saved") });
 
+  await writeFile(file, Buffer.from(`\ufeff${lines[1]}`, "utf16le"));
+  expect(await set()).toMatchObject({ exitCode: 1, stderr: `${file} is not UTF-8 text. Save it as UTF-8.` });
+
   const greeted = { exitCode: 0, stdout: "Hello, nice to meet you!", stderr: "[sandbox] exit code 0" };
   expect(await chat.cli("/greet")).toMatchObject(greeted);
   expect(await chat.entries()).toEqual([]);
@@ -39,6 +42,34 @@ test("a Hermes configuration is set from the CLI, and /greet and /wechat-gzh wor
 
   await chat.cli("/wechat-gzh abc/def.md");
   expect(mock.requests[0].lastUserText).toContain("Convert abc/def.md for WeChat.");
+});
+
+test("a file that cannot be used is refused with its reason, and none of it reaches the model", async () => {
+  const chat = await newSpace({
+    ".claude/commands/huge.md": "x".repeat(1_100_000),
+    ".claude/commands/bare.md": "$ARGUMENTS",
+    "AGENTS.md": Buffer.from("\ufeffRules", "utf16le"),
+  });
+  expect((await chat.submit("/huge")).message).toContain("over the limit of 1 MB");
+  await expect(chat.submit("/bare")).rejects.toThrow("empty prompt");
+  expect((await chat.submit("/commands")).markdown).toMatch(/AGENTS.md:1.*not UTF-8/);
+  await chat.say("Hello");
+  expect(mock.requests.map(({ system }) => system.includes("\0"))).toEqual([false]);
+});
+
+test("the CLI takes a page's address, names a bad token, stops an endless input and survives a closed pipe", async () => {
+  const { spaceId, conversationId } = await newSpace();
+  const page = `${stack.url}/s/${spaceId}/c/${conversationId}`;
+  const sendWith = (token) => stack.cli(["send", page, "/help"], { token });
+  const unread = sendWith(owner.token);
+  unread.stdout.destroy();
+  const endless = stack.cli(["space", "quick-commands", page, "/dev/zero"], { token: owner.token });
+  expect(await Promise.all([unread, sendWith("wh_wrong"), sendWith("> npm notice\nwh_1"), endless])).toMatchObject([
+    { exitCode: 0, stderr: "" },
+    { exitCode: 1, stderr: expect.stringContaining("WHEELHOUSE_TOKEN is not a valid API token") },
+    { exitCode: 1, stderr: expect.stringContaining("other than one token") },
+    { exitCode: 1, stderr: expect.stringContaining("limit of 1 MB") },
+  ]);
 });
 
 test("P11: arguments are data to a program and are appended to a file, and never vanish unnoticed", async () => {

@@ -52,16 +52,25 @@ test.each([
   [command("wide", "G\0o\0"), "UTF-8"],
   [command("big", "é".repeat(limits.fileBytes / 2 + 1)), "1 MB"],
 ])("a file that cannot be used says what to do (%#)", (file, remedy) => {
-  expect(read(file)).toEqual({
+  expect(read(file)).toMatchObject({
     catalog: { entries: [] },
     problems: [expect.objectContaining({ path: file.path, message: expect.stringContaining(remedy) })],
   });
 });
 
-test("files past the limit are refused once", () => {
+test("calling a file that could not be read says why", () => {
+  const { catalog } = read(skill("open", "---\ndescription: Oops\n"), command("git/wide", "G\0o\0"));
+  const answer = (line) => parseLine(line, withoutBodies(catalog)).message;
+  for (const line of ["/open", "/skill open"]) expect(answer(line)).toMatch(/never closed.*open\/SKILL.md:1/);
+  for (const line of ["/git:wide", "/Wide"]) expect(answer(line)).toContain("Save it as UTF-8");
+  expect(answer("/ide")).not.toContain("UTF-8");
+});
+
+test("files past the limit are refused once, and calling one names the limit", () => {
   const { catalog, problems } = readCatalog({ files: Array.from({ length: 10_002 }, (_, n) => command(`c${n}`)) });
   expect(catalog.entries).toHaveLength(10_000);
   expect(problems).toMatchObject([{ message: expect.stringContaining("10,000") }]);
+  for (const line of ["/c9998", "/c9999"]) expect(parseLine(line, catalog).message).toContain("10,000");
 });
 
 test("paths and names match in any letter case and either form of accent", () => {

@@ -1,5 +1,6 @@
 import type { Builtin } from "../builtins/registry.ts";
 import type { Line } from "../line/types.ts";
+import { limits } from "../text/saved-text.ts";
 import { fold } from "../text/words.ts";
 import type { Catalog, Entry } from "./types.ts";
 
@@ -26,6 +27,15 @@ export function findEntry(catalog: Catalog, line: Line): Entry | undefined {
   if (!("argText" in line)) return undefined;
   const entry = entryCalled(catalog, line.type === "skill" ? `skill:${line.name}` : line.name);
   return entry?.kind === line.type ? entry : undefined;
+}
+
+/** Why a name that is no command may be missing although its file is there. */
+export function whyUnread({ unread = [], entries }: Catalog, name: string): string | undefined {
+  const wanted = `:${fold(name).replace(/^skill:/, "")}`;
+  const file = unread.find((each) => `:${each.name}`.endsWith(wanted));
+  if (file || unread.length === 0) return file?.why;
+  const isFull = entries.filter(({ source }) => source === "repository").length >= limits.files;
+  return isFull ? "Only the first 10,000 command and skill files of a repository are read." : undefined;
 }
 
 export function isOffered({ offered }: Catalog, { name }: Builtin): boolean {

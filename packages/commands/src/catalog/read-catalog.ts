@@ -1,8 +1,9 @@
 import { explainMiss, resolve } from "../line/resolve.ts";
-import { clip } from "../text/words.ts";
+import { readLines, reportTo } from "../text/saved-text.ts";
+import { clip, fold } from "../text/words.ts";
 import { readFiles } from "./markdown-files.ts";
 import { assignNames, nameFault } from "./names.ts";
-import { commandFolders, type Layout, repositoryLayout } from "./paths.ts";
+import { commandFolders, type Layout, locate, repositoryLayout } from "./paths.ts";
 import { readQuickCommands } from "./quick-commands.ts";
 import type { Catalog, Entry, McpPrompt, Origin, Problem, Sources } from "./types.ts";
 
@@ -35,9 +36,23 @@ export function readCatalog(sources: Sources): { catalog: Catalog; problems: Pro
     (sources.mcpPrompts ?? []).flatMap((prompt) => mcpEntry(prompt, problems)),
   ].flat();
   assignNames(entries);
+  for (const { path, text } of sources.contextFiles ?? []) readLines(text, reportTo(problems, path));
 
-  const catalog: Catalog = { entries, ...(sources.offered && { offered: [...sources.offered] }) };
+  const unread = unreadFiles(problems, entries);
+  const catalog: Catalog = {
+    entries,
+    ...(unread.length > 0 && { unread }),
+    ...(sources.offered && { offered: [...sources.offered] }),
+  };
   return { catalog, problems: problems.concat(entries.flatMap((entry) => aliasProblem(entry, catalog))) };
+}
+
+function unreadFiles(problems: Problem[], entries: Entry[]): NonNullable<Catalog["unread"]> {
+  const read = new Set(entries.map(({ path }) => path));
+  return problems.flatMap(({ path, line, message }) => {
+    const place = read.has(path) ? undefined : locate(path, repositoryLayout);
+    return place ? [{ name: fold(place.name), why: line ? `${message} See ${path}:${line}.` : message }] : [];
+  });
 }
 
 function oneWord(name: string): string {

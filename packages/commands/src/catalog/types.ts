@@ -12,6 +12,8 @@ type PluginSource = { name: string; files: readonly SourceFile[]; quickCommands?
 export type Sources = {
   /** Paths are relative to the repository's root. Files that are neither a command nor a skill are ignored. */
   files?: readonly SourceFile[];
+  /** `AGENTS.md` or `CLAUDE.md`. They make no entry, and are only checked. */
+  contextFiles?: readonly SourceFile[];
   quickCommands?: string;
   /** Paths are relative to the person's commands folder, or lead through one. `aliases` is quick-command YAML. */
   personal?: { files?: readonly SourceFile[]; aliases?: string };
@@ -56,6 +58,11 @@ export type Entry = {
 };
 
 /** Plain JSON. Never change one: its index is cached by identity. */
-export type Catalog = { entries: Entry[]; offered?: readonly BuiltinName[] };
+export type Catalog = {
+  entries: Entry[];
+  offered?: readonly BuiltinName[];
+  /** The repository's files that did not become entries, by folded name, so that calling one says why. */
+  unread?: { name: string; why: string }[];
+};
 
 export type Origin = Pick<Entry, "source" | "plugin">;

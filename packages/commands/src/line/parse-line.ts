@@ -1,5 +1,6 @@
 import { BadArgument } from "../builtins/define.ts";
 import { findBuiltin } from "../builtins/registry.ts";
+import { whyUnread } from "../catalog/lookup.ts";
 import type { Catalog } from "../catalog/types.ts";
 import type { Role } from "../roles.ts";
 import { nearNames } from "./near-names.ts";
@@ -37,9 +38,13 @@ function lineFor(found: Resolved, catalog: Catalog): Line {
       if (found.reason === "cycle" || found.reason === "too-long")
         return { type: "error", code: "alias-cycle", message };
       const suggestions = found.reason === "unknown" ? nearNames(found.name, catalog) : [];
-      const advice = suggestions.length > 0 ? ` Did you mean /${suggestions.join(" or /")}?` : "";
-      const asText = found.aliases.length > 0 ? "" : " To send the line as text, put \\ before it.";
-      return { type: "error", code: "unknown-command", message: message + advice + asText, suggestions };
+      const sentences = [
+        message,
+        whyUnread(catalog, found.name),
+        suggestions.length > 0 && `Did you mean /${suggestions.join(" or /")}?`,
+        found.aliases.length === 0 && "To send the line as text, put \\ before it.",
+      ];
+      return { type: "error", code: "unknown-command", message: sentences.filter(Boolean).join(" "), suggestions };
     }
   }
 }

@@ -22,11 +22,14 @@ async function read(space: Space, index: string | undefined, more: Sources) {
   const { catalog, problems } = readCatalog({
     ...installed,
     files: repository?.files,
+    contextFiles: repository?.contextFiles,
     problems: [...(repository?.problems ?? []), ...installed.problems],
     quickCommands: space.quickCommands,
     ...more,
   });
-  return { catalog, problems, contextFiles: repository?.contextFiles ?? [] };
+  // What is not text would only cost tokens. The check-up reports it.
+  const contextFiles = repository?.contextFiles.filter(({ text }) => !text.includes("\0")) ?? [];
+  return { catalog, problems, contextFiles };
 }
 
 /** Builds a value once per key. A key is made of the sources' hashes, so nothing here is ever out of date. */

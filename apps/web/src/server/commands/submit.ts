@@ -103,5 +103,6 @@ export async function submitLine(submission: Submission): Promise<Outcome> {
     entry?.kind === "mcp"
       ? await expandMcpPrompt(space, conversationId, entry, line.argText)
       : expandLine(line, catalog);
+  if (!expansion.trim()) throw new Refusal(`/${line.name} gives an empty prompt. Add arguments, or text to its file.`);
   return send(submission, { text, expansion });
 }
