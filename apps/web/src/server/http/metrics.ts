@@ -23,7 +23,7 @@ const gauges = {
 } satisfies Record<string, [help: string, query: string]>;
 
 async function createRegistry() {
-  const { collectDefaultMetrics, Gauge, register } = await import("prom-client");
+  const { collectDefaultMetrics, Gauge, register } = (await import("prom-client")).default;
   collectDefaultMetrics();
   const gauge = (name: string, help: string, read: () => Promise<number>) =>
     new Gauge({
