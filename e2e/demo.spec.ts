@@ -42,7 +42,8 @@ test("with no model and no manual, the demo's tour leads through five commands",
 
   await take("/goal");
   const criteria = page.getByRole("textbox", { name: "Success criteria" });
-  await expect(criteria).toHaveValue(/Scripted draft/);
+  await expect(criteria).toHaveValue(/^node checks\/prices.js exits 0/);
+  await expect(page.getByRole("dialog")).toContainText("model is scripted");
   await criteria.fill("Prices look nice");
   await button("Next").click();
   await expect(page.getByRole("dialog").getByRole("alert")).toContainText("“nice” is a matter of opinion");

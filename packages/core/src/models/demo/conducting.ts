@@ -44,7 +44,7 @@ function* doPart(job: Job, part: string): Script {
   for (const change of pending) yield* make(change);
   yield* prove(job.check(part));
   const changed = listOf(pathsOf(pending).map(code)) || "nothing";
-  return `I changed ${changed}, and ${code(job.check(part))} passes. (Scripted worker.)`;
+  return `I changed ${changed}, and ${code(job.check(part))} passes.`;
 }
 
 export const conducting: Scene = (cue) => {

@@ -5,7 +5,7 @@ import { listOf, type Scene } from "./scene.ts";
 function draftOf(job: Job) {
   const paths = pathsOf(job.changes);
   return {
-    criteria: `${job.check()} exits 0: ${job.outcome.replaceAll("`", "")}. (Scripted draft.)`,
+    criteria: `${job.check()} exits 0: ${job.outcome.replaceAll("`", "")}.`,
     verify: job.check(),
     maxRuns: 5,
     scope: `Change ${listOf(paths)}, and nothing else.`,
@@ -14,7 +14,7 @@ function draftOf(job: Job) {
   };
 }
 
-/** A script can only look for words, and says so. */
+/** A script can only look for words. */
 function objectionTo(point: string, answer: string): string | undefined {
   if (point === "verify") {
     const cannotFail = /^(true|:|exit 0|echo\b[^|&;]*)$|\|\|\s*true$/.test(answer);
@@ -36,6 +36,6 @@ export const interview: Scene = ({ tools, request: { messages } }) => {
   const [, answers = "{}", point = ""] =
     /^The points so far: (\{.*\})\n\nThe person has just written "(\w+)"/m.exec(text) ?? [];
   const objection = objectionTo(point, String(JSON.parse(answers)[point] ?? ""));
-  const verdict = objection && { objection: `${objection} (Scripted check.)`, suggestion: draft?.[point] };
+  const verdict = objection && { objection, suggestion: draft?.[point] };
   return { say: "", calls: [{ tool, input: { precise: !objection, ...verdict } }] };
 };

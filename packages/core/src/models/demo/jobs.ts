@@ -130,13 +130,28 @@ function thresholdIn(text: string): number | undefined {
   return amounts.find((dollars) => dollars !== usualThreshold) ?? amounts[0];
 }
 
-/** The job that a text's first line asks for: a pasted document may mention any. `remarks` can amend it. */
+const filler = /@\S+|\b(please|(can|could) you|the|all|and|ultrathink|orchestrate( it)?)\b|[,:`]/g;
+
+/** A text's first sentence, without the words that change no request. */
+function requestIn(text: string): string {
+  const [sentence = ""] = text
+    .slice(0, 300)
+    .toLowerCase()
+    .split(/\n|[.!?](?!\S)/);
+  return sentence.replace(filler, " ").replace(/\s+/g, " ").trim();
+}
+
+/**
+ * The job that a text asks for; `remarks` can amend it. The whole request must fit: to answer "fix the login bug" by
+ * mending the cart would pretend to have understood it.
+ */
 export function jobFor(text: string, remarks = ""): Job | undefined {
-  const [line = ""] = text.slice(0, 300).split("\n");
-  if (/\bfree shipping\b/i.test(line)) return freeShipping(thresholdIn(remarks) ?? thresholdIn(line) ?? usualThreshold);
-  if (/\bprices? check\b|\bformatPrice\b/i.test(line)) return prices;
-  if (/\b(clear|do|finish|fix|resolve)\b.*\btodos\b/i.test(line)) return todos;
-  if (/\b(fix|repair)\b.*\b(tests?|bug|cart)\b|\btests? pass/i.test(line)) return failingTest;
+  const request = requestIn(text);
+  if (/^(add )?free shipping( from \$[1-9]\d{0,4})?$/.test(request))
+    return freeShipping(thresholdIn(remarks) ?? thresholdIn(request) ?? usualThreshold);
+  if (/^(make prices? check pass|fix (prices? check|formatprice))$/.test(request)) return prices;
+  if (/^(clear|do|finish|fix|resolve) todos$/.test(request)) return todos;
+  if (/^((fix|repair) (failing )?(tests?|bug|cart)|make (failing )?tests? pass)$/.test(request)) return failingTest;
 }
 
 export const pathsOf = (changes: Change[]): string[] => [...new Set(changes.map(({ path }) => path))];

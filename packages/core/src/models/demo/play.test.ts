@@ -51,9 +51,15 @@ test("off its script, the demo says that it is scripted and what to try", async 
 });
 
 test("without a tool that its scene needs, the demo says which", async () => {
-  expect(await turn("Clear the TODOs", { read })).toContain("I need `bash`");
+  expect(await turn("@agent could you please clear all the TODOs?", { read })).toContain("I need `bash`");
 });
 
-test("a document that only mentions a job starts none", async () => {
-  expect(await turn("Notes from Monday\n- Fix the failing test")).toContain("I am a scripted model");
+test.each([
+  "Notes from Monday\n- Fix the failing test",
+  "Fix the bug in the login page",
+  "Do not fix the tests",
+  "Why do the tests pass?",
+  "Remove free shipping",
+])("%j only mentions a job, and starts none", async (text) => {
+  expect(await turn(text)).toContain("I am a scripted model");
 });
