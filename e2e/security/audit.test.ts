@@ -53,6 +53,8 @@ test("no secret is recorded, wherever it stands in the input", async ({ onTestFi
   const config = { type: "http", url: `${origin}/SECRET?key=SECRET`, headers: { name: "SECRET" } };
   const repository = { repoUrl: `${origin}/a.git`, credential: { kind: "token", token: "SECRET" } };
   await api.model.saveProvider.mutate(provider.input);
+  await api.model.saveProvider.mutate({ ...provider.input, key: "" });
+  expect((await seenBy(admin)).slice(0, 2).map(({ detail }) => detail.key)).toEqual([undefined, "changed"]);
   await api.space.update.mutate({ spaceId, variables: [{ name: "NPM", value: "SECRET" }], setupCommand: ": SECRET" });
   await api.goal.saveSettings.mutate({ spaceId, webhook: `${origin}/SECRET` });
   await Promise.allSettled([

@@ -51,8 +51,16 @@ const deeds: Record<string, string> = {
 
 export const deedOf = (action: string): string => deeds[action] ?? `called ${action}`;
 
+const labels: Record<string, string> = {
+  userId: "person",
+  repoUrl: "repository",
+  baseUrl: "address",
+  url: "address",
+  setupCommand: "set-up command",
+};
+
 const labelOf = (field: string) =>
-  field === "userId" ? "person" : field.replace(/Usd$/, "").replace(/[A-Z]/g, (letter) => ` ${letter.toLowerCase()}`);
+  labels[field] ?? field.replace(/Usd$/, "").replace(/[A-Z]/g, (letter) => ` ${letter.toLowerCase()}`);
 
 function inWords(field: string, value: AuditDetail[string]): string {
   if (typeof value === "boolean") return value ? "yes" : "no";

@@ -23,7 +23,8 @@ function valuesAt(value: unknown, [key, ...rest]: string[]): string[] {
 export function detailOf(input: Record<string, unknown>): AuditDetail {
   const detail: AuditDetail = {};
   for (const [field, value] of Object.entries(input)) {
-    if (value === undefined || field === "was" || (field.endsWith("Id") && !plain.has(field))) continue;
+    // A form sends its empty fields too, and an empty key keeps the stored one.
+    if (value === undefined || value === "" || field === "was" || (field.endsWith("Id") && !plain.has(field))) continue;
     if (value === null || typeof value === "number" || typeof value === "boolean") {
       detail[field] = value;
       continue;
