@@ -1,3 +1,4 @@
+import { useQuery } from "@tanstack/react-query";
 import clsx from "clsx";
 import { Circle, CircleCheck, X } from "lucide-react";
 import { useState } from "react";
@@ -5,6 +6,7 @@ import { useStore } from "zustand";
 import { Button, buttonClass, IconButton } from "../../ui/button.tsx";
 import { confirm } from "../../ui/dialog.tsx";
 import { Link } from "../../ui/link.tsx";
+import { useTRPC } from "../api/client.tsx";
 import { useHasRole } from "../api/me.ts";
 import { useDesk } from "../composer/desk.ts";
 import { useDetails } from "../conversation/details.ts";
@@ -15,15 +17,15 @@ import { type Step, steps } from "./steps.ts";
 
 const sentence = "min-w-48 flex-1";
 
-export function Guide() {
-  const { done, dismissed, sight, dismiss } = useProgress();
+export function Guide({ storageKey, dismiss }: { storageKey: string; dismiss(): void }) {
+  const { done, sight } = useProgress(storageKey);
   // A choice holds until another step is ticked off.
   const [choice, setChoice] = useState<{ step: Step; doneThen: number }>();
-  if (dismissed || !sight) return null;
+  if (!sight) return null;
   const current = choice?.doneThen === done.length ? choice.step : steps.find(({ name }) => !done.includes(name));
 
   return (
-    <section aria-label="Tour" className="mb-2 rounded-lg border bg-surface">
+    <>
       <div className="flex items-start gap-2 border-b p-1 sm:pl-3">
         <h2 className="font-semibold leading-7 max-sm:sr-only">Tour</h2>
         <ol className="flex min-w-0 flex-1 flex-wrap sm:gap-1">
@@ -59,14 +61,14 @@ export function Guide() {
           <X />
         </IconButton>
       </div>
-      <div aria-live="polite" className="flex min-h-11 flex-wrap items-center gap-x-3 gap-y-1.5 px-3 py-2">
-        {current ? <Offer step={current} meanwhile={current.meanwhile?.(sight)} /> : <Ending />}
+      <div aria-live="polite" className="flex flex-1 flex-wrap items-center gap-x-3 gap-y-1.5 px-3 py-2">
+        {current ? <Prompt step={current} meanwhile={current.meanwhile?.(sight)} /> : <Ending />}
       </div>
-    </section>
+    </>
   );
 }
 
-function Offer({ step: { name, line, about }, meanwhile }: { step: Step; meanwhile?: string }) {
+function Prompt({ step: { name, line, about }, meanwhile }: { step: Step; meanwhile?: string }) {
   const { draft } = useDesk();
   const { space } = useDetails();
   const isFilledIn = useStore(draft, ({ text }) => text === line);
@@ -90,7 +92,9 @@ function Offer({ step: { name, line, about }, meanwhile }: { step: Step; meanwhi
     <>
       <p className={sentence}>{about}</p>
       {isFilledIn ? (
-        <p className="font-medium text-accent text-xs leading-7">Now press Enter</p>
+        <p className="font-medium text-accent text-xs leading-7">
+          Now <span className="pointer-coarse:hidden">press Enter to</span> send it
+        </p>
       ) : (
         <Button size="sm" variant="primary" onClick={fillIn}>
           Type {name} for me
@@ -102,15 +106,21 @@ function Offer({ step: { name, line, about }, meanwhile }: { step: Step; meanwhi
 
 function Ending() {
   const isAdmin = useHasRole("admin");
+  const models = useQuery(useTRPC().model.list.queryOptions()).data;
+  if (!models) return null;
+  const way = models.defaultName
+    ? { words: "Choose a real one here with /model.", href: "/new", label: "Create a space" }
+    : {
+        words: `${isAdmin ? "Connect" : "Ask an admin to connect"} a real one, then choose it with /model.`,
+        href: "/settings/models",
+        label: "Connect a model",
+      };
   return (
     <>
-      <p className={sentence}>
-        That is the tour. The tools were real and the model was scripted.{" "}
-        {isAdmin ? "Connect a real one" : "Ask an admin to connect a real one"}, then choose it with /model.
-      </p>
+      <p className={sentence}>That is the tour. The tools were real and the model was scripted. {way.words}</p>
       {isAdmin && (
-        <Link href="/settings/models" className={buttonClass({ size: "sm", variant: "primary" })}>
-          Connect a model
+        <Link href={way.href} className={buttonClass({ size: "sm", variant: "primary" })}>
+          {way.label}
         </Link>
       )}
     </>
