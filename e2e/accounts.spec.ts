@@ -1,9 +1,10 @@
-import { AxeBuilder } from "@axe-core/playwright";
 import { expect, test } from "@playwright/test";
 import { makeRepository } from "@wheelhouse/testing/repository";
 import { type Stack, startStack } from "@wheelhouse/testing/stack";
 import { startProvider } from "./accounts-provider.ts";
+import { expectAccessible } from "./support/conversation.ts";
 import { addPerson, browserOf, ownerOf, password } from "./support/people.ts";
+import { expectAccessibleInBothThemes, expectLoaded, watchShifts } from "./support/screens.ts";
 
 let stack: Stack;
 test.beforeEach(async () => {
@@ -14,13 +15,9 @@ test.afterEach(() => stack.stop());
 const button = (scope, name) => scope.getByRole("button", { name, exact: true });
 const link = (scope, name) => scope.getByRole("link", { name, exact: true });
 
-async function expectAccessible(page, heading) {
+async function expectScreen(page, heading) {
   await expect(page.getByRole("heading", { name: heading, exact: true }).first()).toBeVisible();
-  const { violations } = await new AxeBuilder({ page }).analyze();
-  expect(
-    violations.map(({ id, nodes }) => `${id}: ${nodes.map(({ html }) => html)}`),
-    heading,
-  ).toEqual([]);
+  await expectAccessibleInBothThemes(page);
 }
 
 async function createAccount(page, name, email) {
@@ -31,12 +28,13 @@ async function createAccount(page, name, email) {
 }
 
 test("a team goes from the first screen to a second person in its private space", async ({ page, browser }) => {
+  test.slow();
   const provider = await startProvider();
   await page.goto(stack.url.replace("127.0.0.1", "localhost"));
-  await expectAccessible(page, "Create the owner's account");
+  await expectScreen(page, "Create the owner's account");
   await createAccount(page, "Owner", "owner@example.com");
 
-  await expectAccessible(page, "Set up a model");
+  await expectScreen(page, "Set up a model");
   await page.getByLabel("Provider").selectOption("compatible");
   await page.getByLabel("Address").fill(provider.input.baseUrl);
   await page.getByLabel("API key").fill("wrong");
@@ -45,7 +43,7 @@ test("a team goes from the first screen to a second person in its private space"
   await page.getByLabel("API key").fill(provider.input.key);
   await button(page, "Test and save").click();
 
-  await expectAccessible(page, "Create a space");
+  await expectScreen(page, "Create a space");
   provider.close();
   await page.getByLabel("Space name").fill("Shop");
   await page.getByLabel("Repository").fill(await makeRepository());
@@ -58,13 +56,14 @@ test("a team goes from the first screen to a second person in its private space"
   await link(page, "People").click();
   await page.getByRole("combobox", { name: "Space" }).selectOption({ label: "Shop" });
   await button(page, "Create invitation link").click();
-  await expectAccessible(page, "Invitation link");
+  await expectScreen(page, "Invitation link");
   const invitation = await page.getByRole("textbox", { name: "Link" }).inputValue();
+  await expect(page.getByRole("dialog")).toContainText("opens only on this machine");
   await page.keyboard.press("Escape");
 
   const guest = await (await browser.newContext({ colorScheme: "dark" })).newPage();
   await guest.goto(invitation);
-  await expectAccessible(guest, "Join Shop");
+  await expectScreen(guest, "Join Shop");
   await createAccount(guest, "Гость", "guest@example.com");
   await expect(guest).toHaveURL(stack.url + conversation);
   await expect(page.getByText("@гость")).toBeVisible();
@@ -75,9 +74,9 @@ test("a team goes from the first screen to a second person in its private space"
   await expect(guest.locator("body")).toHaveCSS("background-color", "rgb(255, 255, 255)");
   await button(guest, "Гость").click();
   await guest.getByRole("menuitem", { name: "Sign out" }).click();
-  await expectAccessible(guest, "Sign in");
+  await expectScreen(guest, "Sign in");
   await guest.goto(invitation);
-  await expectAccessible(guest, "This link does not work");
+  await expectScreen(guest, "This link does not work");
   await guest.goto(stack.url + conversation);
   await guest.getByLabel("Email").fill("Guest@example.com");
   await guest.getByLabel("Password").fill(password);
@@ -123,24 +122,33 @@ test("the left column keeps conversations and the inbox current, also across a r
   const { conversationId } = await member.api.conversation.create.mutate({ spaceId });
   await member.api.command.submit.mutate({ conversationId, text: "@owner have a look", key: "1" });
   await page.getByRole("link", { name: /Inbox 1\s+unread/ }).click();
-  await expectAccessible(page, "Inbox");
+  await expectScreen(page, "Inbox");
   await link(page, "member: @owner have a look").click();
   await expect(page).toHaveURL(`/s/${spaceId}/c/${conversationId}`);
   await expect(link(page, "Inbox")).toBeVisible();
+
+  await button(page, "New space").click();
+  await button(page, "Open the demo space").click();
+  await expect(page).toHaveURL(new RegExp(`/s/${spaceId}/c/`));
 });
 
-test("settings are saved from a phone, and every section is accessible", async ({ browser }) => {
+test("settings are saved from a phone, and every section is accessible, fits and holds still", async ({ browser }) => {
+  test.slow();
   const owner = await ownerOf(stack);
   const { spaceId } = await owner.api.space.create.mutate({ name: "Shop" });
   const phone = { viewport: { width: 375, height: 700 }, colorScheme: "dark", hasTouch: true, isMobile: true };
   const page = await (await browserOf(browser, stack, owner, phone)).newPage();
   async function checkSections() {
+    await expectLoaded(page);
+    const moved = await watchShifts(page);
     for (const section of await page.getByRole("navigation", { name: "Sections" }).getByRole("link").all()) {
       await section.click();
       await expect(section).toHaveAttribute("aria-current", "page");
-      await expect(page.getByText("Loading…")).toHaveCount(0);
-      await expectAccessible(page, await page.getByRole("heading", { level: 2 }).first().innerText());
+      await expectLoaded(page);
+      await expectAccessible(page);
+      expect(await section.evaluate((link) => link.closest("main > div").scrollWidth)).toBeLessThanOrEqual(375);
     }
+    expect(await moved()).toEqual([]);
   }
 
   await page.goto("/settings");
@@ -167,7 +175,7 @@ test("settings are saved from a phone, and every section is accessible", async (
   await button(page, "Add an agent").click();
   await page.getByLabel("Name").fill("reviewer");
   await page.getByLabel("bash").uncheck();
-  await expectAccessible(page, "Add an agent");
+  await expectScreen(page, "Add an agent");
   await button(page, "Save agent").click();
   await expect(page.getByText("without bash")).toBeVisible();
   expect((await owner.api.space.get.query({ spaceId })).agents[1]).toMatchObject({ deniedTools: ["bash"] });

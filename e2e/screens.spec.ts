@@ -1,16 +1,8 @@
 import { expect } from "@playwright/test";
-import { expectAccessible, test } from "./support/conversation.ts";
+import { test } from "./support/conversation.ts";
+import { expectAccessibleInBothThemes } from "./support/screens.ts";
 
-const themes = ["light", "dark"] as const;
-
-async function expectAccessibleInBothThemes(page) {
-  await expect(page.getByText("Loading…", { exact: true })).toHaveCount(0);
-  for (const colorScheme of themes) {
-    await page.emulateMedia({ colorScheme });
-    await expectAccessible(page);
-  }
-}
-
+// The screens of a first run need a server with no owner, so accounts.spec.ts checks those.
 test("every screen passes axe, in light and dark", async ({ open, model, team, browser, conversation }) => {
   test.slow();
   const { page, composer, transcript, say, button } = await open(team.owner);
@@ -92,4 +84,21 @@ test("the shortcut sheet opens with ? outside a text field, and from the person'
   await expect(sheet.getByRole("button", { name: "Close" })).toBeFocused();
   await page.keyboard.press("Escape");
   await expect(button("Member")).toBeFocused();
+});
+
+test("the palette goes to the pages that a person may see, and a closed space says the way out", async ({ open }) => {
+  const { page } = await open();
+  const field = page.getByRole("combobox", { name: "Search" });
+  await page.keyboard.press("ControlOrMeta+k");
+  await field.fill("audit log");
+  await expect(page.getByText("Nothing matches")).toBeVisible();
+  await field.fill("tokens");
+  await expect(page.getByRole("option", { name: "API tokens" })).toHaveAttribute("data-active-item");
+  await field.press("Enter");
+  await expect(page).toHaveTitle("API tokens · Settings · Wheelhouse");
+
+  await page.getByRole("link", { name: "Inbox" }).press("Enter");
+  await expect(page.getByRole("main")).toBeFocused();
+  await page.goto("/s/gone");
+  await expect(page.getByRole("link", { name: "Go to your spaces" })).toBeVisible();
 });

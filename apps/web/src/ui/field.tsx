@@ -1,4 +1,5 @@
 import clsx from "clsx";
+import { ChevronDown } from "lucide-react";
 import { type ComponentProps, type ReactNode, useId } from "react";
 
 // 16px on a phone, where Safari zooms in on any smaller field.
@@ -44,7 +45,12 @@ export function TextAreaField({ label, hint, className, ...props }: Labelled & C
 export function SelectField({ label, hint, className, ...props }: Labelled & ComponentProps<"select">) {
   return (
     <Frame label={label} hint={hint}>
-      {(ties) => <select className={clsx(controlClass, "h-9", className)} {...ties} {...props} />}
+      {(ties) => (
+        <div className={clsx("relative", className)}>
+          <select className={clsx(controlClass, "h-9 w-full appearance-none truncate pr-8")} {...ties} {...props} />
+          <ChevronDown className="pointer-events-none absolute top-2.5 right-2.5 text-muted" />
+        </div>
+      )}
     </Frame>
   );
 }

@@ -1,6 +1,7 @@
 import { useMutation } from "@tanstack/react-query";
 import type { ReactNode } from "react";
 import { Button } from "./button.tsx";
+import { Alert } from "./states.tsx";
 import { toast } from "./toast.tsx";
 
 export type Values = { text(name: string): string; all(name: string): string[]; has(name: string): boolean };
@@ -48,11 +49,7 @@ export function Form({ submit, action, done, reset, beside, children }: FormProp
       }}
     >
       {children}
-      {error && (
-        <p role="alert" className="rounded-md bg-danger/10 px-3 py-2 whitespace-pre-line text-danger wrap-anywhere">
-          {error.message}
-        </p>
-      )}
+      {error && <Alert>{error.message}</Alert>}
       <div className="flex flex-wrap items-center gap-2">
         <Button type="submit" variant="primary" busy={isPending}>
           {submit}

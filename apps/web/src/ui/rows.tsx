@@ -1,9 +1,23 @@
 import type { ReactNode } from "react";
+import { Loaded, type LoadedProps } from "./states.tsx";
 
-/** A bordered list. With no rows it shows `empty`, which says what to do next. */
+/** Stands where a list or a chart would be, and says what to do next. */
+export const Blank = ({ children }: { children: ReactNode }) => (
+  <p className="rounded-lg border border-dashed p-4 text-muted">{children}</p>
+);
+
+/** A bordered list. With no rows it shows `empty`. */
 export function Rows({ empty, children }: { empty?: string; children: ReactNode[] }) {
-  if (children.length === 0) return <p className="rounded-lg border border-dashed p-4 text-muted">{empty}</p>;
+  if (children.length === 0) return <Blank>{empty}</Blank>;
   return <ul className="divide-y rounded-lg border">{children}</ul>;
+}
+
+/** A row that goes while it has the focus hands it to a neighbour, so that a keyboard keeps its place. */
+function passFocusOn(row: HTMLLIElement) {
+  return () => {
+    if (!row.contains(document.activeElement)) return;
+    (row.nextElementSibling ?? row.previousElementSibling)?.querySelector<HTMLElement>("a, button")?.focus();
+  };
 }
 
 type RowProps = { icon?: ReactNode; title: ReactNode; detail?: ReactNode; children?: ReactNode };
@@ -11,7 +25,7 @@ type RowProps = { icon?: ReactNode; title: ReactNode; detail?: ReactNode; childr
 /** Its children are the controls at its end. */
 export function Row({ icon, title, detail, children }: RowProps) {
   return (
-    <li className="relative flex min-h-12 items-center gap-3 px-3 py-2">
+    <li ref={passFocusOn} className="relative flex min-h-12 items-center gap-3 px-3 py-2">
       {icon}
       <div className="min-w-0 flex-1">
         <div className="font-medium wrap-anywhere">{title}</div>
@@ -22,7 +36,9 @@ export function Row({ icon, title, detail, children }: RowProps) {
   );
 }
 
-export function Section({ title, about, children }: { title: string; about?: ReactNode; children?: ReactNode }) {
+type Heading = { title: string; about?: ReactNode };
+
+export function Section({ title, about, children }: Heading & { children?: ReactNode }) {
   return (
     <section className="flex flex-col gap-4">
       <div>
@@ -33,3 +49,10 @@ export function Section({ title, about, children }: { title: string; about?: Rea
     </section>
   );
 }
+
+/** A section whose body waits for a query. */
+export const LoadedSection = <Data,>({ title, about, ...body }: Heading & LoadedProps<Data>) => (
+  <Section title={title} about={about}>
+    <Loaded {...body} />
+  </Section>
+);

@@ -19,12 +19,25 @@ export function Empty({ title, icon, action, children }: EmptyProps) {
 /** It shows only after a moment, so that a quick answer never flickers. */
 export function Loading({ children = "Loading…" }: { children?: ReactNode }) {
   return (
-    <div role="status" className="m-auto flex animate-appear items-center gap-2 p-6 text-muted">
+    <div role="status" data-loading className="m-auto flex animate-appear items-center gap-2 p-6 text-muted">
       <LoaderCircle className="motion-safe:animate-spin" />
       {children}
     </div>
   );
 }
+
+/** Why an action failed, in the place where it was tried. */
+export const Alert = ({ children }: { children: ReactNode }) => (
+  <p role="alert" className="rounded-md bg-danger/10 px-3 py-2 whitespace-pre-line text-danger wrap-anywhere">
+    {children}
+  </p>
+);
+
+export const Warning = ({ children }: { children: ReactNode }) => (
+  <p role="status" className="rounded-md bg-warning/10 px-3 py-2 wrap-anywhere">
+    {children}
+  </p>
+);
 
 type FailedProps = { error: { message: string }; title?: string; retry?(): void };
 
@@ -40,8 +53,10 @@ export function Failed({ error, title = "This could not be loaded", retry }: Fai
 
 type Query<Data> = { data: Data | undefined; error: { message: string } | null; refetch(): unknown };
 
+export type LoadedProps<Data> = { query: Query<Data>; children(data: Data): ReactNode };
+
 /** Shows a query's data once it is there, and its wait or failure until then. */
-export function Loaded<Data>({ query, children }: { query: Query<Data>; children(data: Data): ReactNode }) {
+export function Loaded<Data>({ query, children }: LoadedProps<Data>) {
   if (query.data !== undefined) return children(query.data);
   return query.error ? <Failed error={query.error} retry={query.refetch} /> : <Loading />;
 }

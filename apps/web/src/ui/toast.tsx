@@ -11,7 +11,7 @@ export function toast(text: string): void {
 
 export function Toasts() {
   return (
-    <div role="status" className="pointer-events-none fixed inset-x-3 top-14 z-50 flex flex-col items-center gap-2">
+    <div role="status" className="pointer-events-none fixed inset-x-3 top-1.5 z-50 flex flex-col items-center gap-2">
       {toasts.useValue().map((text) => (
         <p key={text} className="max-w-lg rounded-lg bg-ink px-3 py-2 text-canvas shadow-pop wrap-anywhere">
           {text}

@@ -6,12 +6,13 @@ import { Opening } from "../shell/opening.tsx";
 import { Card } from "./card.tsx";
 import { EmailField, JoinForm } from "./join-form.tsx";
 import { changeSession } from "./post-auth.ts";
-import { ProviderOffer } from "./provider-offer.tsx";
+import { ProviderOffer, useProvider } from "./provider-offer.tsx";
 
 /** What someone who is not signed in sees, at any address. */
 export function Entrance() {
   const entrance = useQuery(useTRPC().account.entrance.queryOptions());
-  if (!entrance.data) return <Opening query={entrance} />;
+  const provider = useProvider();
+  if (!entrance.data || provider.isPending) return <Opening query={entrance} />;
 
   if (entrance.data === "create-owner") {
     return (
@@ -35,7 +36,7 @@ export function Entrance() {
         submit="Sign in"
         action={({ text }) => changeSession("sign-in", { email: text("email"), password: text("password") })}
       >
-        <EmailField />
+        <EmailField autoFocus={!provider.data} />
         <Field label="Password" name="password" type="password" autoComplete="current-password" required />
       </Form>
       <p className="text-xs text-muted">

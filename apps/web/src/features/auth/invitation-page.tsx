@@ -1,13 +1,16 @@
 import { useQuery } from "@tanstack/react-query";
 import { buttonClass } from "../../ui/button.tsx";
+import { Warning } from "../../ui/states.tsx";
 import { useTRPC, wasRefused } from "../api/client.tsx";
 import { Opening } from "../shell/opening.tsx";
 import { Card } from "./card.tsx";
 import { JoinForm } from "./join-form.tsx";
-import { ProviderOffer } from "./provider-offer.tsx";
+import { powers } from "./powers.ts";
+import { ProviderOffer, useProvider } from "./provider-offer.tsx";
 
-export function InvitationPage({ token }: { token: string }) {
+export function InvitationPage({ token, signedInAs }: { token: string; signedInAs?: string }) {
   const link = useQuery(useTRPC().invitation.describe.queryOptions({ token }));
+  const provider = useProvider();
   if (wasRefused(link.error)) {
     return (
       <Card title="This link does not work" about={link.error?.message}>
@@ -17,7 +20,7 @@ export function InvitationPage({ token }: { token: string }) {
       </Card>
     );
   }
-  if (!link.data) return <Opening query={link} />;
+  if (!link.data || provider.isPending) return <Opening query={link} />;
 
   if (link.data.type === "password") {
     return (
@@ -29,7 +32,12 @@ export function InvitationPage({ token }: { token: string }) {
   const { role, space } = link.data;
   const path = space ? `/s/${space.id}` : "/";
   return (
-    <Card title={`Join ${space?.name ?? "the team"}`} about={`This link gives you the ${role} role. It works once.`}>
+    <Card title={`Join ${space?.name ?? "the team"}`} about={`With the ${role} role, you can ${powers[role]}.`}>
+      {signedInAs && (
+        <Warning>
+          You are signed in as {signedInAs}. Joining uses this link up, and signs you in to the new account instead.
+        </Warning>
+      )}
       <ProviderOffer token={token} path={path} />
       <JoinForm submit="Create account" token={token} path={path} />
     </Card>

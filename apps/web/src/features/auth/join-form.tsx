@@ -14,7 +14,9 @@ export const NewPasswordField = ({ label }: { label: string }) => (
   />
 );
 
-export const EmailField = () => <Field label="Email" name="email" type="email" autoComplete="username" required />;
+export const EmailField = ({ autoFocus }: { autoFocus?: boolean }) => (
+  <Field label="Email" name="email" type="email" autoComplete="username" required autoFocus={autoFocus} />
+);
 
 type JoinProps = { submit: string; token?: string; passwordOnly?: boolean; path?: string };
 

@@ -1,8 +1,8 @@
 import { useQuery } from "@tanstack/react-query";
+import { RemoveButton } from "../../ui/row-buttons.tsx";
 import { Row, Rows, Section } from "../../ui/rows.tsx";
 import { Loaded } from "../../ui/states.tsx";
 import { useTRPC, useTRPCClient } from "../api/client.tsx";
-import { RemoveButton } from "./remove-button.tsx";
 import { Upload } from "./upload.tsx";
 import { YamlEditor } from "./yaml-editor.tsx";
 
@@ -23,11 +23,6 @@ export function PersonalCommands() {
             title="My commands"
             about="They work in every space, for you only. When you send one, the conversation shows its text."
           >
-            <Upload
-              filesLabel="Upload files"
-              pathFor={pathFor}
-              send={(files) => api.addPersonalFiles.mutate({ files })}
-            />
             <Rows empty="You have none. Upload a folder of markdown files, such as ~/.claude/commands.">
               {files.map(({ path, name, description, shadowedBy }) => (
                 <Row key={path} title={`/${name}`} detail={shadowedBy ? `Shadowed by ${shadowedBy}` : description}>
@@ -39,6 +34,11 @@ export function PersonalCommands() {
                 </Row>
               ))}
             </Rows>
+            <Upload
+              filesLabel="Upload files"
+              pathFor={pathFor}
+              send={(files) => api.addPersonalFiles.mutate({ files })}
+            />
           </Section>
           <Section title="My aliases" about="A shorter name for a command, with any arguments that you always give it.">
             <YamlEditor

@@ -1,14 +1,13 @@
 import { useState } from "react";
 import { Badge } from "../../ui/badge.tsx";
-import { Button } from "../../ui/button.tsx";
 import { Dialog } from "../../ui/dialog.tsx";
 import { Field } from "../../ui/field.tsx";
 import { Form } from "../../ui/form.tsx";
+import { RemoveButton, RowButton } from "../../ui/row-buttons.tsx";
 import { Row, Rows, Section } from "../../ui/rows.tsx";
 import { toast } from "../../ui/toast.tsx";
 import { type Outputs, useTRPCClient } from "../api/client.tsx";
 import { inBrief } from "./problems.tsx";
-import { RemoveButton } from "./remove-button.tsx";
 
 type Plugin = Outputs["extension"]["installed"]["plugins"][number];
 
@@ -48,9 +47,7 @@ export function Plugins({ spaceId, plugins }: { spaceId: string; plugins: Plugin
               </>
             }
           >
-            <Button size="sm" aria-label={`Update ${plugin.name}`} onClick={() => setUpdating(plugin)}>
-              Update
-            </Button>
+            <RowButton verb="Update" name={plugin.name} onClick={() => setUpdating(plugin)} />
             <RemoveButton
               name={`the plugin ${plugin.name}`}
               consequence="Its commands, skills and MCP servers go with it."

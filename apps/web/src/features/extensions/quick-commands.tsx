@@ -1,6 +1,5 @@
 import { useQuery } from "@tanstack/react-query";
-import { Section } from "../../ui/rows.tsx";
-import { Loaded } from "../../ui/states.tsx";
+import { LoadedSection } from "../../ui/rows.tsx";
 import { useTRPC, useTRPCClient } from "../api/client.tsx";
 import type { SpaceProps } from "../spaces/settings/space.ts";
 import { YamlEditor } from "./yaml-editor.tsx";
@@ -17,23 +16,22 @@ export function QuickCommands({ space: { id: spaceId } }: SpaceProps) {
   const query = useQuery(useTRPC().extension.quickCommands.queryOptions({ spaceId }));
   const api = useTRPCClient().extension;
   return (
-    <Section
+    <LoadedSection
       title="Quick commands"
       about="An exec entry runs a shell command in the sandbox, with no model call. An alias stands for another command."
+      query={query}
     >
-      <Loaded query={query}>
-        {(stored) => (
-          <YamlEditor
-            key={spaceId}
-            label="YAML"
-            hint="You can paste a whole Hermes config.yaml: only quick_commands is stored."
-            example={example}
-            stored={stored.yaml}
-            check={(yaml) => api.checkQuickCommands.query({ spaceId, yaml })}
-            save={(yaml, was) => api.saveQuickCommands.mutate({ spaceId, yaml, was })}
-          />
-        )}
-      </Loaded>
-    </Section>
+      {(stored) => (
+        <YamlEditor
+          key={spaceId}
+          label="YAML"
+          hint="You can paste a whole Hermes config.yaml: only quick_commands is stored."
+          example={example}
+          stored={stored.yaml}
+          check={(yaml) => api.checkQuickCommands.query({ spaceId, yaml })}
+          save={(yaml, was) => api.saveQuickCommands.mutate({ spaceId, yaml, was })}
+        />
+      )}
+    </LoadedSection>
   );
 }

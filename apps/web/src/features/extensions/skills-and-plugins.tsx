@@ -1,11 +1,11 @@
 import { useQuery } from "@tanstack/react-query";
+import { RemoveButton } from "../../ui/row-buttons.tsx";
 import { Row, Rows, Section } from "../../ui/rows.tsx";
 import { Loaded } from "../../ui/states.tsx";
 import { useTRPC, useTRPCClient } from "../api/client.tsx";
 import type { SpaceProps } from "../spaces/settings/space.ts";
 import { Plugins } from "./plugins.tsx";
 import { Problems } from "./problems.tsx";
-import { RemoveButton } from "./remove-button.tsx";
 import { Upload } from "./upload.tsx";
 
 export function SkillsAndPlugins({ space: { id: spaceId } }: SpaceProps) {

@@ -3,6 +3,7 @@ import { uploadLimits } from "@wheelhouse/core/extensions/upload-limits";
 import { useRef } from "react";
 import type { Checked } from "../../server/extensions/quick-commands.ts";
 import { Button } from "../../ui/button.tsx";
+import { Alert } from "../../ui/states.tsx";
 import { toast } from "../../ui/toast.tsx";
 import { inBrief, Problems } from "./problems.tsx";
 
@@ -44,8 +45,8 @@ export function Upload({ filesLabel, pathFor, send }: Props) {
         <Picker label="Upload a folder" folder busy={isPending} onPick={mutate} />
         <Picker label={filesLabel} busy={isPending} onPick={mutate} />
       </div>
+      {error && <Alert>{error.message}</Alert>}
       <div role="alert" className="empty:hidden">
-        {error && <p className="whitespace-pre-line text-danger wrap-anywhere">{error.message}</p>}
         <Problems problems={data?.problems ?? []} />
       </div>
     </>

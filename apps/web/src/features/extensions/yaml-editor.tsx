@@ -51,13 +51,13 @@ export function YamlEditor({ label, hint, example, stored, check, save }: Props)
         ref={field}
         label={label}
         hint={hint}
-        placeholder={example}
+        placeholder={`# For example:\n${example}`}
         value={text}
         onChange={({ target }) => setEdit({ text: target.value, was })}
         spellCheck={false}
         autoCapitalize="off"
         wrap="off"
-        className="field-sizing-content max-h-[55dvh] min-h-44 w-full font-mono"
+        className="field-sizing-content max-h-[55dvh] min-h-52 w-full font-mono"
       />
       <div aria-live="polite" className="flex flex-col gap-1.5 empty:hidden">
         {data && data.names.length > 0 && (

@@ -1,11 +1,11 @@
-import { useQuery } from "@tanstack/react-query";
 import { useEffect, useRef } from "react";
-import { useTRPC, useTRPCClient } from "../api/client.tsx";
+import { useTRPCClient } from "../api/client.tsx";
+import { useUnread } from "./marks.tsx";
 
 /** Passes on what reaches the inbox while this tab is open, where the person has allowed that. */
 export function useBrowserNotifications(): void {
   const client = useTRPCClient();
-  const unread = useQuery(useTRPC().inbox.unread.queryOptions()).data;
+  const unread = useUnread();
   const before = useRef(unread);
   useEffect(() => {
     const arrived = (unread ?? 0) - (before.current ?? Infinity);

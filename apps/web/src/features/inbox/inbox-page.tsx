@@ -14,6 +14,7 @@ import { useState } from "react";
 import { ActionButton, attempt } from "../../ui/action.tsx";
 import { IconButton } from "../../ui/button.tsx";
 import { formatMoment } from "../../ui/dates.ts";
+import { Disclosure } from "../../ui/disclosure.tsx";
 import { Link } from "../../ui/link.tsx";
 import { Row, Rows } from "../../ui/rows.tsx";
 import { Empty, Loaded } from "../../ui/states.tsx";
@@ -87,10 +88,9 @@ function Items({ items }: { items: InboxItem[] }) {
         </Empty>
       )}
       {earlier.length > 0 && (
-        <details>
-          <summary className="mb-2 py-1 text-xs font-medium text-muted hover:text-ink">Dealt with</summary>
+        <Disclosure summary="Dealt with">
           <Rows>{earlier}</Rows>
-        </details>
+        </Disclosure>
       )}
     </Column>
   );

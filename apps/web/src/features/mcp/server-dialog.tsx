@@ -1,6 +1,5 @@
 import { splitArguments } from "@wheelhouse/commands";
 import { useState } from "react";
-import { Button } from "../../ui/button.tsx";
 import { Dialog } from "../../ui/dialog.tsx";
 import { Field, SelectField, TextAreaField } from "../../ui/field.tsx";
 import { Form, type Values } from "../../ui/form.tsx";
@@ -63,12 +62,7 @@ export function ServerDialog({ spaceId, replaced, onClose }: { spaceId: string; 
 
   return (
     <Dialog title={replaced ? `Replace ${replaced.name}` : "Add an MCP server"} onClose={onClose}>
-      <Form
-        submit="Connect and save"
-        done="Connected."
-        action={save}
-        beside={<Button onClick={onClose}>Cancel</Button>}
-      >
+      <Form submit="Connect and save" done="Connected." action={save}>
         {replaced && (
           <p className="text-muted">
             Stored settings are never shown, so enter them in full. They stay until the new ones work.

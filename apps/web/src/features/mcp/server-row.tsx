@@ -4,8 +4,10 @@ import { useOptimistic, useTransition } from "react";
 import { ActionButton, attempt } from "../../ui/action.tsx";
 import { Badge } from "../../ui/badge.tsx";
 import { Button } from "../../ui/button.tsx";
-import { confirm } from "../../ui/dialog.tsx";
+import { Disclosure } from "../../ui/disclosure.tsx";
 import { Checkbox } from "../../ui/field.tsx";
+import { RemoveButton, RowButton } from "../../ui/row-buttons.tsx";
+import { Alert } from "../../ui/states.tsx";
 import { toast } from "../../ui/toast.tsx";
 import { type Outputs, useTRPC, useTRPCClient } from "../api/client.tsx";
 
@@ -19,10 +21,6 @@ export function ServerRow({ spaceId, server, onReplace }: Props & { onReplace():
   async function refresh() {
     const { problem } = await mcp.refresh.mutate({ spaceId, name });
     toast(problem ? `${name} failed. Its tools stay as they were.` : `${name} is up to date.`);
-  }
-  async function remove() {
-    const text = "Agents lose its tools, and its settings and files are deleted.";
-    if (await confirm({ title: `Remove ${name}?`, text, action: "Remove" })) await mcp.remove.mutate({ spaceId, name });
   }
 
   return (
@@ -44,27 +42,23 @@ export function ServerRow({ spaceId, server, onReplace }: Props & { onReplace():
           </ActionButton>
           {!plugin && (
             <>
-              <Button size="sm" aria-label={`Replace ${name}`} onClick={onReplace}>
-                Replace
-              </Button>
-              <ActionButton size="sm" aria-label={`Remove ${name}`} action={remove}>
-                Remove
-              </ActionButton>
+              <RowButton verb="Replace" name={name} onClick={onReplace} />
+              <RemoveButton
+                name={name}
+                consequence="Agents lose its tools, and its settings and files are deleted."
+                remove={() => mcp.remove.mutate({ spaceId, name })}
+              />
             </>
           )}
         </div>
       </div>
-      {problem && (
-        <p className="rounded-md bg-danger/10 px-3 py-2 text-xs whitespace-pre-line text-danger wrap-anywhere">
-          {problem}
-        </p>
-      )}
-      {server.tools.length + server.prompts.length > 0 && <Offer spaceId={spaceId} server={server} />}
+      {problem && <Alert>{problem}</Alert>}
+      {server.tools.length + server.prompts.length > 0 && <Offered spaceId={spaceId} server={server} />}
     </li>
   );
 }
 
-function Offer({ spaceId, server: { name, prompts, tools: stored } }: Props) {
+function Offered({ spaceId, server: { name, prompts, tools: stored } }: Props) {
   const [{ mcp }, trpc, queries] = [useTRPCClient(), useTRPC(), useQueryClient()];
   const [, startSaving] = useTransition();
   const [tools, show] = useOptimistic(stored, (shown, { names, on }: { names: string[]; on: boolean }) =>
@@ -77,15 +71,12 @@ function Offer({ spaceId, server: { name, prompts, tools: stored } }: Props) {
       await queries.invalidateQueries(trpc.mcp.list.queryFilter({ spaceId }));
     });
   const given = tools.filter((tool) => tool.given).length;
+  const share = given < tools.length ? `${given} of ` : "";
   const anyOn = tools.some(({ on }) => on);
 
   return (
-    <details>
-      <summary className="py-1 text-xs text-muted">
-        {given < tools.length && `${given} of `}
-        {counted(tools.length, "tool")}, {counted(prompts.length, "prompt")}
-      </summary>
-      <div className="mt-2 flex flex-col gap-2 wrap-anywhere">
+    <Disclosure summary={`${share}${counted(tools.length, "tool")}, ${counted(prompts.length, "prompt")}`}>
+      <div className="flex flex-col gap-2 wrap-anywhere">
         {tools.length > 1 && (
           <Button
             size="sm"
@@ -116,6 +107,6 @@ function Offer({ spaceId, server: { name, prompts, tools: stored } }: Props) {
           </code>
         ))}
       </div>
-    </details>
+    </Disclosure>
   );
 }

@@ -1,6 +1,6 @@
 import { useQuery } from "@tanstack/react-query";
 import { useState } from "react";
-import { Button } from "../../ui/button.tsx";
+import { AddButton } from "../../ui/row-buttons.tsx";
 import { Rows, Section } from "../../ui/rows.tsx";
 import { Loaded } from "../../ui/states.tsx";
 import { useTRPC } from "../api/client.tsx";
@@ -25,9 +25,7 @@ export function McpServers({ space: { id: spaceId } }: SpaceProps) {
           </Rows>
         )}
       </Loaded>
-      <Button variant="primary" className="self-start" onClick={() => setEditing("new")}>
-        Add a server
-      </Button>
+      <AddButton onClick={() => setEditing("new")}>Add a server</AddButton>
       {editing && (
         <ServerDialog
           spaceId={spaceId}

@@ -2,8 +2,8 @@ import { Combobox, ComboboxItem, ComboboxList, Dialog, DialogDismiss, useCombobo
 import { keepPreviousData, useQuery } from "@tanstack/react-query";
 import type { Hit } from "@wheelhouse/core/search/search";
 import type { Piece } from "@wheelhouse/core/search/snippet";
-import { LoaderCircle, Search, X } from "lucide-react";
-import { type KeyboardEvent, useEffect, useState } from "react";
+import { ArrowRight, LoaderCircle, Search, X } from "lucide-react";
+import { type KeyboardEvent, useState } from "react";
 import { Badge } from "../../ui/badge.tsx";
 import { IconButton } from "../../ui/button.tsx";
 import { formatDay } from "../../ui/dates.ts";
@@ -11,43 +11,47 @@ import { backdrop } from "../../ui/dialog.tsx";
 import { navigate } from "../../ui/link.tsx";
 import { Failed } from "../../ui/states.tsx";
 import { useConnected, useTRPC } from "../api/client.tsx";
+import { usePaused } from "../composer/paused.ts";
 import { showChat } from "../conversation/tabs.ts";
 import { useSpaces } from "../spaces/spaces.tsx";
 import { pathTo } from "./link.ts";
+import { usePlacesNamed } from "./places.ts";
 
-const pauseMs = 120;
+const itemProps = {
+  focusOnHover: true,
+  blurOnHoverEnd: false,
+  className: "cursor-pointer scroll-m-1.5 rounded-md px-2.5 py-1.5 data-active-item:bg-hover",
+};
+const whereClass = "ml-auto max-w-1/2 shrink-0 truncate text-muted text-xs";
 
 const pathOf = ({ spaceId, conversationId, message }: Hit) => pathTo(spaceId, conversationId, message?.seq);
 
 function useSearch(typed: string) {
-  const [query, setQuery] = useState(typed);
-  useEffect(() => {
-    const timer = setTimeout(setQuery, pauseMs, typed);
-    return () => clearTimeout(timer);
-  }, [typed]);
+  const query = usePaused(typed);
   const options = useTRPC().search.find.queryOptions({ query });
   const { data, error, refetch, isFetching } = useQuery({ ...options, gcTime: 0, placeholderData: keepPreviousData });
   return { data, error, refetch, isBehind: isFetching || query !== typed };
 }
 
-function summaryOf(typed: string, { hits, more }: { hits: Hit[]; more: boolean }): string {
-  if (!typed) return "Type to search titles and messages in all your spaces.";
-  if (hits.length === 0) return "Nothing matches. Try fewer or shorter words.";
+function summaryOf(typed: string, count: number, more: boolean): string {
+  if (!typed) return "Recent conversations. Type to search all your spaces.";
+  if (count === 0) return "Nothing matches. Try fewer or shorter words.";
   if (more) return "There are more matches. Add a word to narrow them.";
-  return hits.length === 1 ? "1 match" : `${hits.length} matches`;
+  return count === 1 ? "1 match" : `${count} matches`;
 }
 
 export function Palette({ onClose }: { onClose(): void }) {
   const [value, setValue] = useState("");
   const { data, error, refetch, isBehind } = useSearch(value.trim());
   const hits = error ? [] : (data?.hits ?? []);
-  const store = useComboboxStore({ value, setValue, open: hits.length > 0 });
+  const places = usePlacesNamed(value.trim());
+  const count = places.length + hits.length;
+  const store = useComboboxStore({ value, setValue, open: count > 0 });
   const waiting = useConnected() ? "Searching…" : "Search needs the connection. Waiting for it…";
 
-  function go(hit: Hit) {
+  function go(path: string) {
     onClose();
-    showChat(hit.spaceId);
-    navigate(pathOf(hit));
+    navigate(path);
     // The history API announces no change of its own.
     dispatchEvent(new HashChangeEvent("hashchange"));
   }
@@ -55,8 +59,9 @@ export function Palette({ onClose }: { onClose(): void }) {
   function onKeyDownCapture(event: KeyboardEvent) {
     const isComposing = event.nativeEvent.isComposing || event.keyCode === 229;
     if (event.key === "Escape" && !isComposing) onClose();
+    const isOnPlace = places.some(({ path }) => path === store.getState().activeId);
     // Such an Enter confirms an input method's text, or would pick a match for earlier words.
-    if (event.key === "Enter" && (isComposing || isBehind)) event.stopPropagation();
+    if (event.key === "Enter" && (isComposing || (isBehind && !isOnPlace))) event.stopPropagation();
   }
 
   return (
@@ -73,7 +78,7 @@ export function Palette({ onClose }: { onClose(): void }) {
           store={store}
           autoSelect="always"
           aria-label="Search"
-          placeholder="Search conversations"
+          placeholder="Search conversations, or go to a page"
           maxLength={200}
           onKeyDownCapture={onKeyDownCapture}
           className="h-12 min-w-0 flex-1 text-base text-ink outline-none"
@@ -82,23 +87,33 @@ export function Palette({ onClose }: { onClose(): void }) {
           <X />
         </DialogDismiss>
       </div>
+      <p role="status" className="shrink-0 px-4 py-2 text-muted text-xs empty:hidden">
+        {!error && (data && !isBehind ? summaryOf(value.trim(), count, data.more) : waiting)}
+      </p>
       {error && <Failed title="The search failed" error={error} retry={refetch} />}
-      <ComboboxList store={store} aria-label="Matches" className="overflow-y-auto border-b p-1.5">
+      <ComboboxList store={store} aria-label="Matches" className="overflow-y-auto p-1.5 pt-0">
+        {places.map(({ title, within, path }) => (
+          <ComboboxItem key={path} id={path} {...itemProps} onClick={() => go(path)}>
+            <div className="flex items-center gap-2">
+              <ArrowRight className="text-muted" />
+              <span className="truncate font-medium">{title}</span>
+              <span className={whereClass}>{within}</span>
+            </div>
+          </ComboboxItem>
+        ))}
         {hits.map((hit) => (
           <ComboboxItem
             key={pathOf(hit)}
-            focusOnHover
-            blurOnHoverEnd={false}
-            onClick={() => go(hit)}
-            className="cursor-pointer scroll-m-1.5 rounded-md px-2.5 py-1.5 data-active-item:bg-hover"
+            {...itemProps}
+            onClick={() => {
+              showChat(hit.spaceId);
+              go(pathOf(hit));
+            }}
           >
             <HitView hit={hit} />
           </ComboboxItem>
         ))}
       </ComboboxList>
-      <p role="status" className="shrink-0 px-4 py-2 text-muted text-xs empty:hidden">
-        {!error && (data && !isBehind ? summaryOf(value.trim(), data) : waiting)}
-      </p>
     </Dialog>
   );
 }
@@ -124,7 +139,7 @@ function HitView({ hit: { spaceId, title, archived, at, message } }: { hit: Hit 
         </span>
         {archived && <Badge>Archived</Badge>}
         {message && !message.onPath && <Badge tone="warning">On another branch</Badge>}
-        <span className="ml-auto max-w-2/5 shrink-0 truncate text-muted text-xs">
+        <span className={whereClass}>
           {space?.name} · {formatDay(at)}
         </span>
       </div>

@@ -1,5 +1,6 @@
 import { useQuery } from "@tanstack/react-query";
 import { hasRole, type Role, roles } from "@wheelhouse/commands";
+import { isLoopback } from "@wheelhouse/core/sandbox/target";
 import { useState } from "react";
 import { ActionButton } from "../../ui/action.tsx";
 import { CopyField } from "../../ui/copy-field.tsx";
@@ -8,28 +9,29 @@ import { Dialog } from "../../ui/dialog.tsx";
 import { SelectField } from "../../ui/field.tsx";
 import { Form } from "../../ui/form.tsx";
 import { Row, Rows, Section } from "../../ui/rows.tsx";
-import { Loaded } from "../../ui/states.tsx";
+import { Loaded, Warning } from "../../ui/states.tsx";
 import { useTRPC, useTRPCClient } from "../api/client.tsx";
 import { useMe } from "../api/me.ts";
+import { powers } from "../auth/powers.ts";
 import { useSpaces } from "../spaces/spaces.tsx";
-
-const powers: Record<Role, string> = {
-  viewer: "Reads and exports.",
-  member: "Talks to agents, runs commands and pushes.",
-  admin: "Also manages people, spaces, models and budgets.",
-  owner: "Also reaches the server's own disk and shell.",
-};
 
 export function LinkDialog({ title, url, onClose }: { title: string; url: string; onClose(): void }) {
   // A server that was given no public address calls itself localhost; this browser knows a way to it that works.
   const { hostname, pathname } = new URL(url);
+  const link = hostname === "localhost" ? location.origin + pathname : url;
   return (
     <Dialog title={title} onClose={onClose}>
       <CopyField
         label="Link"
-        value={hostname === "localhost" ? location.origin + pathname : url}
+        value={link}
         hint="Send it to that person alone. It works once, for 7 days, and is not shown again."
       />
+      {isLoopback(new URL(link).hostname) && (
+        <Warning>
+          This address opens only on this machine. For others to reach it, start Wheelhouse with <code>HOST</code> and{" "}
+          <code>WHEELHOUSE_URL</code> set, as docs/deploying.md describes.
+        </Warning>
+      )}
     </Dialog>
   );
 }
@@ -59,7 +61,7 @@ function Invite() {
       <div className="grid gap-4 sm:grid-cols-2">
         <SelectField
           label="Role"
-          hint={powers[role]}
+          hint={`They can ${powers[role]}.`}
           value={role}
           onChange={(event) => setRole(event.target.value as Role)}
         >
@@ -69,7 +71,7 @@ function Invite() {
               <option key={each}>{each}</option>
             ))}
         </SelectField>
-        <SelectField label="Space" name="spaceId" hint="They become a member, and start there.">
+        <SelectField label="Space" name="spaceId" hint="They start there, and are let in if it is private.">
           <option value="">None</option>
           {spaces.map(({ id, name }) => (
             <option key={id} value={id}>

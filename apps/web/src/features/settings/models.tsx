@@ -1,14 +1,12 @@
 import { useQuery } from "@tanstack/react-query";
-import { Pencil, Plus, Trash2 } from "lucide-react";
 import { useState } from "react";
-import { attempt } from "../../ui/action.tsx";
 import { Badge } from "../../ui/badge.tsx";
-import { Button, IconButton } from "../../ui/button.tsx";
-import { confirm, Dialog } from "../../ui/dialog.tsx";
+import { Dialog } from "../../ui/dialog.tsx";
 import { Form } from "../../ui/form.tsx";
-import { Row, Rows, Section } from "../../ui/rows.tsx";
-import { Loaded } from "../../ui/states.tsx";
+import { AddButton, RemoveButton, RowButton } from "../../ui/row-buttons.tsx";
+import { LoadedSection, Row, Rows, Section } from "../../ui/rows.tsx";
 import { useTRPC, useTRPCClient } from "../api/client.tsx";
+import { FirstSpaceOffer } from "../setup/first-space-offer.tsx";
 import { ModelField } from "./model-field.tsx";
 import { type Provider, ProviderForm } from "./provider-form.tsx";
 
@@ -16,10 +14,11 @@ export function Models() {
   const providers = useQuery(useTRPC().model.providers.queryOptions());
   return (
     <>
-      <Section title="Providers" about="Keys are stored encrypted, and are never shown again.">
-        <Loaded query={providers}>{(all) => <Providers providers={all} />}</Loaded>
-      </Section>
+      <LoadedSection title="Providers" about="Keys are stored encrypted, and are never shown again." query={providers}>
+        {(all) => <Providers providers={all} />}
+      </LoadedSection>
       <DefaultModel />
+      {Boolean(providers.data?.length) && <FirstSpaceOffer />}
     </>
   );
 }
@@ -28,12 +27,6 @@ function Providers({ providers }: { providers: Provider[] }) {
   const client = useTRPCClient();
   const [editing, setEditing] = useState<{ provider?: Provider }>();
   const close = () => setEditing(undefined);
-
-  async function remove(id: string) {
-    const text = "Its key is deleted. Conversations that use its models stop until they are given another.";
-    if (await confirm({ title: `Remove ${id}?`, text, action: "Remove" }))
-      await client.model.removeProvider.mutate({ id });
-  }
 
   return (
     <>
@@ -48,20 +41,18 @@ function Providers({ providers }: { providers: Provider[] }) {
               <Badge>Set by the environment</Badge>
             ) : (
               <>
-                <IconButton label={`Edit ${provider.id}`} onClick={() => setEditing({ provider })}>
-                  <Pencil />
-                </IconButton>
-                <IconButton label={`Remove ${provider.id}`} onClick={() => attempt(remove(provider.id))}>
-                  <Trash2 />
-                </IconButton>
+                <RowButton verb="Edit" name={provider.id} onClick={() => setEditing({ provider })} />
+                <RemoveButton
+                  name={provider.id}
+                  consequence="Its key is deleted. Conversations that use its models stop until they are given another."
+                  remove={() => client.model.removeProvider.mutate({ id: provider.id })}
+                />
               </>
             )}
           </Row>
         ))}
       </Rows>
-      <Button className="self-start" onClick={() => setEditing({})}>
-        <Plus /> Add a provider
-      </Button>
+      <AddButton onClick={() => setEditing({})}>Add a provider</AddButton>
       {editing && (
         <Dialog wide title={editing.provider ? `Edit ${editing.provider.id}` : "Add a provider"} onClose={close}>
           <ProviderForm stored={editing.provider} taken={providers.map(({ id }) => id)} onSaved={close} />

@@ -9,8 +9,7 @@ import { Badge } from "../../ui/badge.tsx";
 import { Button } from "../../ui/button.tsx";
 import { confirm } from "../../ui/dialog.tsx";
 import { Menu, MenuItem, MenuSeparator } from "../../ui/menu.tsx";
-import { Row, Rows, Section } from "../../ui/rows.tsx";
-import { Loaded } from "../../ui/states.tsx";
+import { LoadedSection, Row, Rows } from "../../ui/rows.tsx";
 import { useTRPC, useTRPCClient } from "../api/client.tsx";
 import { useHasRole, useMe } from "../api/me.ts";
 import { Invitations, LinkDialog } from "./invitations.tsx";
@@ -22,21 +21,23 @@ export function People() {
   const isAdmin = useHasRole("admin");
   return (
     <>
-      <Section title="People" about={!isAdmin && "Ask an admin to invite someone or to change a role."}>
-        <Loaded query={people}>
-          {(team) => (
-            <Rows>
-              {team.map((person) => (
-                <PersonRow key={person.id} person={person}>
-                  {isAdmin && hasRole(me.role, person.role) ? <Manage person={person} /> : <Badge>{person.role}</Badge>}
-                </PersonRow>
-              ))}
-            </Rows>
-          )}
-        </Loaded>
-      </Section>
-      {me.role === "owner" && <StrandedSpaces team={people.data ?? []} />}
+      <LoadedSection
+        title="People"
+        about={!isAdmin && "Ask an admin to invite someone or to change a role."}
+        query={people}
+      >
+        {(team) => (
+          <Rows>
+            {team.map((person) => (
+              <PersonRow key={person.id} person={person}>
+                {isAdmin && hasRole(me.role, person.role) ? <Manage person={person} /> : <Badge>{person.role}</Badge>}
+              </PersonRow>
+            ))}
+          </Rows>
+        )}
+      </LoadedSection>
       {isAdmin && <Invitations />}
+      {me.role === "owner" && <StrandedSpaces team={people.data ?? []} />}
     </>
   );
 }

@@ -1,5 +1,6 @@
 import type { ProviderKind } from "@wheelhouse/core/models/provider-input";
 import { useState } from "react";
+import { Disclosure } from "../../ui/disclosure.tsx";
 import { Field, SelectField } from "../../ui/field.tsx";
 import { Form, type Values, valuesOf } from "../../ui/form.tsx";
 import { toast } from "../../ui/toast.tsx";
@@ -56,7 +57,7 @@ export function ProviderForm({ stored, taken, onSaved }: ProviderFormProps) {
     />
   );
   return (
-    <Form submit="Test and save" action={testAndSave}>
+    <div className="flex flex-col gap-4">
       {!stored && (
         <SelectField label="Provider" value={kind} onChange={(event) => setKind(event.target.value as ProviderKind)}>
           {Object.entries(kinds).map(([value, { label }]) => (
@@ -66,23 +67,24 @@ export function ProviderForm({ stored, taken, onSaved }: ProviderFormProps) {
           ))}
         </SelectField>
       )}
-      {example && address}
-      <Field
-        key={kind}
-        label="API key"
-        name="key"
-        type="password"
-        autoComplete="new-password"
-        hint={stored?.hasKey ? "Leave it empty to keep the stored key." : example && "Only if the server wants one."}
-      />
-      <details open={stored !== undefined || taken.includes(kind)}>
-        <summary className="w-fit py-0.5 text-muted hover:text-ink">Models, prices and more</summary>
-        <div key={kind} className="mt-3 flex flex-col gap-4">
-          {!stored && <Field label="Name" name="id" placeholder={kind} hint="Its models are called name/model." />}
-          {!example && address}
-          <OfferFields stored={stored?.models} discover={(form) => api.discover.mutate(providerIn(valuesOf(form)))} />
-        </div>
-      </details>
-    </Form>
+      {/* Another provider starts afresh: neither the key nor the failure of the last one is its own. */}
+      <Form key={kind} submit="Test and save" action={testAndSave}>
+        {example && address}
+        <Field
+          label="API key"
+          name="key"
+          type="password"
+          autoComplete="new-password"
+          hint={stored?.hasKey ? "Leave it empty to keep the stored key." : example && "Only if the server wants one."}
+        />
+        <Disclosure summary="Models, prices and more" open={stored !== undefined || taken.includes(kind)}>
+          <div className="flex flex-col gap-4">
+            {!stored && <Field label="Name" name="id" placeholder={kind} hint="Its models are called name/model." />}
+            {!example && address}
+            <OfferFields stored={stored?.models} discover={(form) => api.discover.mutate(providerIn(valuesOf(form)))} />
+          </div>
+        </Disclosure>
+      </Form>
+    </div>
   );
 }

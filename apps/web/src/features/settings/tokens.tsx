@@ -1,11 +1,11 @@
 import { useQuery } from "@tanstack/react-query";
 import { useState } from "react";
-import { ActionButton } from "../../ui/action.tsx";
 import { CopyField } from "../../ui/copy-field.tsx";
 import { formatDay } from "../../ui/dates.ts";
-import { confirm, Dialog } from "../../ui/dialog.tsx";
+import { Dialog } from "../../ui/dialog.tsx";
 import { Field } from "../../ui/field.tsx";
 import { Form } from "../../ui/form.tsx";
+import { RemoveButton } from "../../ui/row-buttons.tsx";
 import { Row, Rows, Section } from "../../ui/rows.tsx";
 import { Loaded } from "../../ui/states.tsx";
 import { useTRPC, useTRPCClient } from "../api/client.tsx";
@@ -14,11 +14,6 @@ export function Tokens() {
   const tokens = useQuery(useTRPC().account.tokens.queryOptions());
   const api = useTRPCClient().account;
   const [created, setCreated] = useState<{ token: string }>();
-
-  async function revoke(tokenId: string, name: string) {
-    const question = { title: `Revoke “${name}”?`, text: "Whatever uses it stops working at once.", action: "Revoke" };
-    if (await confirm(question)) await api.revokeToken.mutate({ tokenId });
-  }
 
   return (
     <Section
@@ -30,9 +25,12 @@ export function Tokens() {
           <Rows empty="You have no tokens. Name one below to create it.">
             {all.map(({ id, name, createdAt }) => (
               <Row key={id} title={name} detail={`Created ${formatDay(createdAt)}`}>
-                <ActionButton size="sm" aria-label={`Revoke ${name}`} action={() => revoke(id, name)}>
-                  Revoke
-                </ActionButton>
+                <RemoveButton
+                  verb="Revoke"
+                  name={name}
+                  consequence="Whatever uses this token stops working at once."
+                  remove={() => api.revokeToken.mutate({ tokenId: id })}
+                />
               </Row>
             ))}
           </Rows>

@@ -2,24 +2,28 @@ import { Play } from "lucide-react";
 import { ActionButton } from "../../ui/action.tsx";
 import { Badge } from "../../ui/badge.tsx";
 import { navigate } from "../../ui/link.tsx";
+import { Offer } from "../../ui/offer.tsx";
 import { useTRPCClient } from "../api/client.tsx";
-import { conversationPath } from "../spaces/spaces.tsx";
+import { conversationPath, useSpaces } from "../spaces/spaces.tsx";
 
 export function DemoOffer() {
   const client = useTRPCClient();
+  const spaceId = useSpaces().query.data?.find(({ demo }) => demo)?.id;
+  // A new conversation starts from the untouched sample, so one demo space serves every tour.
+  const start = async () =>
+    spaceId ? { spaceId, ...(await client.conversation.create.mutate({ spaceId })) } : client.space.createDemo.mutate();
   return (
-    <section className="flex flex-wrap items-center gap-4 rounded-lg border bg-surface p-4">
-      <div className="min-w-56 flex-1">
-        <h2 className="flex items-center gap-2 font-semibold">
+    <Offer
+      title={
+        <>
           Try it without a key <Badge tone="warning">Scripted model</Badge>
-        </h2>
-        <p className="mt-1 text-muted">
-          A five-minute tour of a sample repository, with the real tools and commands. The replies follow a script.
-        </p>
-      </div>
-      <ActionButton action={async () => navigate(conversationPath(await client.space.createDemo.mutate()))}>
+        </>
+      }
+      about="A five-minute tour of a sample repository, with the real tools and commands. The replies follow a script."
+    >
+      <ActionButton action={async () => navigate(conversationPath(await start()))}>
         <Play /> Open the demo space
       </ActionButton>
-    </section>
+    </Offer>
   );
 }

@@ -30,8 +30,8 @@ export function App() {
 function Gate() {
   const me = useQuery(useTRPC().account.me.queryOptions());
   const token = usePathname().match(/^\/invite\/([^/]+)/)?.[1];
-  if (token) return <InvitationPage token={token} />;
   if (me.data === undefined) return <Opening query={me} />;
+  if (token) return <InvitationPage token={token} signedInAs={me.data?.email} />;
   if (me.data === null) return <Entrance />;
   return (
     <MeContext value={me.data}>

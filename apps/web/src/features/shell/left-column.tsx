@@ -1,4 +1,3 @@
-import { useQuery } from "@tanstack/react-query";
 import { Inbox, Plus, Settings, SlidersHorizontal } from "lucide-react";
 import { useId } from "react";
 import { Badge } from "../../ui/badge.tsx";
@@ -6,9 +5,9 @@ import { IconButton } from "../../ui/button.tsx";
 import { Link, navigate } from "../../ui/link.tsx";
 import { Logo } from "../../ui/logo.tsx";
 import { Loaded, Loading } from "../../ui/states.tsx";
-import { useConnected, useTRPC } from "../api/client.tsx";
+import { useConnected } from "../api/client.tsx";
 import { useHasRole } from "../api/me.ts";
-import { Mark, useMarks } from "../inbox/marks.tsx";
+import { Mark, useMarks, useUnread } from "../inbox/marks.tsx";
 import { SearchButton } from "../search/search.tsx";
 import { ConversationList } from "../spaces/conversation-list.tsx";
 import { SpaceIcon, type SpaceSummary, useConversations, useSpaces } from "../spaces/spaces.tsx";
@@ -16,7 +15,7 @@ import { NavLink } from "./nav-link.tsx";
 import { PersonMenu } from "./person-menu.tsx";
 
 export function LeftColumn() {
-  const unread = useQuery(useTRPC().inbox.unread.queryOptions()).data;
+  const unread = useUnread();
   const { query, open } = useSpaces();
   const isAdmin = useHasRole("admin");
   return (
@@ -51,7 +50,9 @@ export function LeftColumn() {
             open ? (
               <Spaces spaces={spaces} open={open} />
             ) : (
-              <p className="px-2 text-xs text-muted">{isAdmin ? "Create one with +." : "Ask an admin to add you."}</p>
+              <p className="px-2 text-xs text-muted">
+                {isAdmin ? "None yet. Create one with +." : "Ask an admin to add you."}
+              </p>
             )
           }
         </Loaded>

@@ -1,5 +1,5 @@
 import { usePathname } from "next/navigation";
-import { Suspense, useEffect } from "react";
+import { Suspense, useEffect, useRef } from "react";
 import { buttonClass } from "../../ui/button.tsx";
 import { Drawer } from "../../ui/dialog.tsx";
 import { Loading } from "../../ui/states.tsx";
@@ -12,8 +12,20 @@ import { pageAt } from "./routes.tsx";
 
 const closeDrawer = () => drawerOpen.set(false);
 
+/** A keyboard that follows a link of the left column goes on in the page, not through the rest of the column. */
+function useFocusOnArrival(path: string) {
+  const main = useRef<HTMLElement>(null);
+  const from = useRef(path);
+  useEffect(() => {
+    if (from.current !== path && document.activeElement?.matches("body, a:not(main *)")) main.current?.focus();
+    from.current = path;
+  }, [path]);
+  return main;
+}
+
 export function Shell() {
   const path = usePathname();
+  const main = useFocusOnArrival(path);
   useChanges();
   useBrowserNotifications();
   // Going anywhere closes the drawer.
@@ -30,7 +42,7 @@ export function Shell() {
         <LeftColumn />
       </Drawer>
       <SearchPalette />
-      <main id="main" tabIndex={-1} className="flex min-w-0 flex-1 flex-col outline-none">
+      <main ref={main} id="main" tabIndex={-1} className="flex min-w-0 flex-1 flex-col outline-none">
         <Suspense fallback={<Loading />}>{pageAt(path)}</Suspense>
       </main>
     </div>

@@ -19,7 +19,7 @@ const places: Record<string, Record<string, string>> = {
   },
   "In the transcript": { "Previous or next message": "↑ ↓", "Go to the message’s actions": "Tab" },
   Elsewhere: {
-    "Search (⌘K on a Mac)": "Ctrl+K",
+    "Search, or go to a page (⌘K on a Mac)": "Ctrl+K",
     "Show these shortcuts, outside a text field": "?",
     "Close a dialog or a menu": "Esc",
     "Post a comment on a plan": "Ctrl+Enter",

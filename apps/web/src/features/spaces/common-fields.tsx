@@ -1,7 +1,7 @@
 import { Checkbox, Field, TextAreaField } from "../../ui/field.tsx";
 
 export const NameField = ({ value }: { value?: string }) => (
-  <Field label="Space name" name="name" defaultValue={value} required maxLength={80} />
+  <Field label="Space name" name="name" defaultValue={value} required maxLength={80} autoFocus={value === undefined} />
 );
 
 export const PrivateField = ({ value }: { value?: boolean }) => (

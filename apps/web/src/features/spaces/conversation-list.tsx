@@ -1,8 +1,9 @@
+import { useMutation } from "@tanstack/react-query";
 import { Archive, ChevronDown, Plus } from "lucide-react";
 import { usePathname } from "next/navigation";
 import { useState } from "react";
-import { attempt } from "../../ui/action.tsx";
 import { Loaded } from "../../ui/states.tsx";
+import { toast } from "../../ui/toast.tsx";
 import { useHasRole } from "../api/me.ts";
 import { useMarks } from "../inbox/marks.tsx";
 import { navRowClass } from "../shell/nav-link.tsx";
@@ -12,14 +13,19 @@ import { conversationPath, conversationsPerPage, useConversations, useNewConvers
 const mostAtOnce = 120;
 
 export function ConversationList({ spaceId }: { spaceId: string }) {
-  const create = useNewConversation(spaceId);
+  const create = useMutation({ mutationFn: useNewConversation(spaceId), onError: (error) => toast(error.message) });
   const [showArchived, setShowArchived] = useState(false);
   // What is below the list would be pushed down as it arrives.
   const isListed = !useConversations(spaceId).isPending;
   return (
     <div className="mb-2 ml-4 flex flex-col gap-px border-l pl-1.5">
       {useHasRole("member") && (
-        <button type="button" className={navRowClass} onClick={() => attempt(create())}>
+        <button
+          type="button"
+          className={navRowClass}
+          // A double click makes one conversation, and one checkout.
+          onClick={({ detail: clicks }) => clicks < 2 && !create.isPending && create.mutate()}
+        >
           <Plus /> New conversation
         </button>
       )}

@@ -1,20 +1,25 @@
 import { MessageSquare } from "lucide-react";
 import { ActionButton } from "../../ui/action.tsx";
-import { Empty, Failed, Loading } from "../../ui/states.tsx";
+import { Empty } from "../../ui/states.tsx";
 import { useHasRole } from "../api/me.ts";
 import { Page } from "../shell/page.tsx";
 import { Redirect } from "../shell/redirect.tsx";
 import { conversationPath, useConversations, useNewConversation, useSpaces } from "./spaces.tsx";
+import { UnopenedSpace } from "./unopened-space.tsx";
 
 /** Leads to the space's latest conversation. */
 export function SpacePage({ spaceId }: { spaceId: string }) {
   const { data, error, isFetching, refetch } = useConversations(spaceId);
   const { open } = useSpaces();
+  const title = open?.id === spaceId ? open.name : "Space";
+  if (isFetching || error) return <UnopenedSpace title={title} error={isFetching ? null : error} retry={refetch} />;
   const latest = data?.[0];
-  if (latest && !isFetching && !error)
-    return <Redirect to={conversationPath({ spaceId, conversationId: latest.id })} />;
-  const settled = error ? <Failed error={error} retry={refetch} /> : <NoConversations spaceId={spaceId} />;
-  return <Page title={open?.id === spaceId ? open.name : "Space"}>{isFetching ? <Loading /> : settled}</Page>;
+  if (latest) return <Redirect to={conversationPath({ spaceId, conversationId: latest.id })} />;
+  return (
+    <Page title={title}>
+      <NoConversations spaceId={spaceId} />
+    </Page>
+  );
 }
 
 function NoConversations({ spaceId }: { spaceId: string }) {

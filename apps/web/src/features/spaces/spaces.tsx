@@ -10,7 +10,7 @@ export type SpaceSummary = Outputs["space"]["list"][number];
 export const SpaceIcon = ({ space }: { space: SpaceSummary }) =>
   space.private ? <Lock role="img" aria-label="Private" /> : <Hash />;
 
-/** The person's spaces. The open one is that of the address, else the one visited last, else the first. */
+/** The person's spaces. The open one is that of the address, else the one visited last, else the first real one. */
 export function useSpaces() {
   const query = useQuery(useTRPC().space.list.queryOptions());
   const inAddress = usePathname().match(/^\/s\/([\w-]+)/)?.[1];
@@ -18,7 +18,8 @@ export function useSpaces() {
     if (inAddress) localStorage.setItem("space", inAddress);
   }, [inAddress]);
   const wanted = inAddress ?? localStorage.getItem("space");
-  return { query, open: query.data?.find(({ id }) => id === wanted) ?? query.data?.[0] };
+  const spaces = query.data ?? [];
+  return { query, open: spaces.find(({ id }) => id === wanted) ?? spaces.find(({ demo }) => !demo) ?? spaces[0] };
 }
 
 export const conversationsPerPage = 30;

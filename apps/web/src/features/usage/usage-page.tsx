@@ -1,8 +1,9 @@
 import { keepPreviousData, useQuery } from "@tanstack/react-query";
 import { caveatsOf, counted, formatCost, formatShare, totalsCells, totalsColumns } from "@wheelhouse/core/usage/totals";
 import { useState } from "react";
+import { Disclosure } from "../../ui/disclosure.tsx";
 import { SelectField } from "../../ui/field.tsx";
-import { Section } from "../../ui/rows.tsx";
+import { Blank, Section } from "../../ui/rows.tsx";
 import { Loaded } from "../../ui/states.tsx";
 import { type Inputs, useTRPC } from "../api/client.tsx";
 import { Chart } from "./chart.tsx";
@@ -65,11 +66,7 @@ export function UsagePage() {
 function Figures({ usage, by, measure }: { usage: Usage; by: Dimension; measure: Measure }) {
   const { total, unit } = usage;
   if (total.calls === 0) {
-    return (
-      <p className="rounded-lg border border-dashed p-4 text-muted">
-        No model was called in this period. Choose a longer one, or send an agent a message.
-      </p>
-    );
+    return <Blank>No model was called in this period. Choose a longer one, or send an agent a message.</Blank>;
   }
   const { drawn, listed } = seriesOf(usage, by, measure);
   const periods = periodNames(usage);
@@ -99,14 +96,13 @@ function Figures({ usage, by, measure }: { usage: Usage; by: Dimension; measure:
         head={[dimensions[by], ...totalsColumns]}
         rows={listed.map(({ key, label, colour, totals }) => ({ key, label, colour, cells: totalsCells(totals) }))}
       />
-      <details>
-        <summary className="mb-2 py-1 text-muted">Figures for each {unit}</summary>
+      <Disclosure summary={`Figures for each ${unit}`}>
         <Table
           title={title}
           head={[unit === "day" ? "Day" : "Month", ...drawn.map(({ label }) => label)]}
           rows={busyPeriods.reverse()}
         />
-      </details>
+      </Disclosure>
     </>
   );
 }

@@ -1,12 +1,10 @@
 import { useQuery } from "@tanstack/react-query";
-import { Pencil, Plus, Trash2 } from "lucide-react";
 import { useState } from "react";
-import { attempt } from "../../../ui/action.tsx";
 import { Avatar } from "../../../ui/avatar.tsx";
-import { Button, IconButton } from "../../../ui/button.tsx";
-import { confirm, Dialog } from "../../../ui/dialog.tsx";
+import { Dialog } from "../../../ui/dialog.tsx";
 import { Checkbox, Field, TextAreaField } from "../../../ui/field.tsx";
 import { Form } from "../../../ui/form.tsx";
+import { AddButton, RemoveButton, RowButton } from "../../../ui/row-buttons.tsx";
 import { Row, Rows, Section } from "../../../ui/rows.tsx";
 import { Loaded } from "../../../ui/states.tsx";
 import { useTRPC, useTRPCClient } from "../../api/client.tsx";
@@ -26,19 +24,11 @@ const summaryOf = ({ model, deniedTools, instructions }: Agent) =>
     .join(" · ");
 
 export function Agents({ space }: SpaceProps) {
+  const tools = useQuery(useTRPC().agent.tools.queryOptions());
   const client = useTRPCClient();
   const isAdmin = useHasRole("admin");
   const [editing, setEditing] = useState<{ agent?: Agent }>();
   const close = () => setEditing(undefined);
-
-  async function remove({ id, name }: Agent) {
-    const question = {
-      title: `Delete @${name}?`,
-      text: "Its instructions are lost. What it wrote stays.",
-      action: "Delete",
-    };
-    if (await confirm(question)) await client.agent.delete.mutate({ spaceId: space.id, agentId: id });
-  }
 
   return (
     <Section title="Agents" about="Address one with @name. Otherwise the one that spoke last answers.">
@@ -50,36 +40,33 @@ export function Agents({ space }: SpaceProps) {
             title={`@${agent.name}`}
             detail={summaryOf(agent)}
           >
-            {isAdmin && (
-              <IconButton label={`Edit ${agent.name}`} onClick={() => setEditing({ agent })}>
-                <Pencil />
-              </IconButton>
-            )}
+            {isAdmin && <RowButton verb="Edit" name={`@${agent.name}`} onClick={() => setEditing({ agent })} />}
             {isAdmin && space.agents.length > 1 && (
-              <IconButton label={`Delete ${agent.name}`} onClick={() => attempt(remove(agent))}>
-                <Trash2 />
-              </IconButton>
+              <RemoveButton
+                name={`@${agent.name}`}
+                consequence="Its instructions are lost. What it wrote stays."
+                remove={() => client.agent.delete.mutate({ spaceId: space.id, agentId: agent.id })}
+              />
             )}
           </Row>
         ))}
       </Rows>
-      {isAdmin && (
-        <Button className="self-start" onClick={() => setEditing({})}>
-          <Plus /> Add an agent
-        </Button>
-      )}
+      {isAdmin && <AddButton onClick={() => setEditing({})}>Add an agent</AddButton>}
       {editing && (
         <Dialog wide title={editing.agent ? `Edit @${editing.agent.name}` : "Add an agent"} onClose={close}>
-          <AgentForm spaceId={space.id} agent={editing.agent} onSaved={close} />
+          <Loaded query={tools}>
+            {(names) => <AgentForm spaceId={space.id} tools={names} agent={editing.agent} onSaved={close} />}
+          </Loaded>
         </Dialog>
       )}
     </Section>
   );
 }
 
-function AgentForm({ spaceId, agent, onSaved }: { spaceId: string; agent?: Agent; onSaved(): void }) {
+type AgentFormProps = { spaceId: string; tools: string[]; agent?: Agent; onSaved(): void };
+
+function AgentForm({ spaceId, tools, agent, onSaved }: AgentFormProps) {
   const client = useTRPCClient();
-  const tools = useQuery(useTRPC().agent.tools.queryOptions());
   return (
     <Form
       submit="Save agent"
@@ -90,7 +77,7 @@ function AgentForm({ spaceId, agent, onSaved }: { spaceId: string; agent?: Agent
           name: text("name"),
           instructions: text("instructions"),
           model: text("model") || null,
-          deniedTools: tools.data?.filter((tool) => !all("tool").includes(tool)),
+          deniedTools: tools.filter((tool) => !all("tool").includes(tool)),
         });
         onSaved();
       }}
@@ -108,19 +95,15 @@ function AgentForm({ spaceId, agent, onSaved }: { spaceId: string; agent?: Agent
       />
       <fieldset className="flex flex-wrap gap-x-5 gap-y-1">
         <legend className="mb-1.5 font-medium">Tools</legend>
-        <Loaded query={tools}>
-          {(names) =>
-            names.map((tool) => (
-              <Checkbox
-                key={tool}
-                label={tool}
-                name="tool"
-                value={tool}
-                defaultChecked={!agent?.deniedTools.includes(tool)}
-              />
-            ))
-          }
-        </Loaded>
+        {tools.map((tool) => (
+          <Checkbox
+            key={tool}
+            label={tool}
+            name="tool"
+            value={tool}
+            defaultChecked={!agent?.deniedTools.includes(tool)}
+          />
+        ))}
       </fieldset>
     </Form>
   );

@@ -1,12 +1,12 @@
 import { useQuery } from "@tanstack/react-query";
-import { ActionButton } from "../../../ui/action.tsx";
 import { Badge } from "../../../ui/badge.tsx";
 import { SelectField } from "../../../ui/field.tsx";
 import { Form } from "../../../ui/form.tsx";
+import { RemoveButton } from "../../../ui/row-buttons.tsx";
 import { Rows, Section } from "../../../ui/rows.tsx";
 import { Loaded } from "../../../ui/states.tsx";
 import { useTRPC } from "../../api/client.tsx";
-import { useHasRole } from "../../api/me.ts";
+import { useHasRole, useMe } from "../../api/me.ts";
 import { PersonRow } from "../../settings/people.tsx";
 import { PrivateField } from "../common-fields.tsx";
 import { type SpaceProps, useUpdate } from "./space.ts";
@@ -14,6 +14,7 @@ import { type SpaceProps, useUpdate } from "./space.ts";
 export function Members({ space }: SpaceProps) {
   const people = useQuery(useTRPC().people.list.queryOptions());
   const update = useUpdate(space);
+  const me = useMe();
   const isAdmin = useHasRole("admin");
   const isIn = ({ id }: { id: string }) => !space.private || space.memberIds.includes(id);
   const others = people.data?.filter((person) => !isIn(person)) ?? [];
@@ -30,13 +31,15 @@ export function Members({ space }: SpaceProps) {
                 <PersonRow key={person.id} person={person}>
                   <Badge>{person.role}</Badge>
                   {isAdmin && space.private && (
-                    <ActionButton
-                      size="sm"
-                      aria-label={`Remove ${person.name}`}
-                      action={() => update({ removeMembers: [person.id] })}
-                    >
-                      Remove
-                    </ActionButton>
+                    <RemoveButton
+                      name={person.name}
+                      consequence={
+                        person.id === me.id
+                          ? "You lose this space at once, and only an admin who is still in it can add you again."
+                          : "They lose this space at once. What they wrote stays."
+                      }
+                      remove={() => update({ removeMembers: [person.id] })}
+                    />
                   )}
                 </PersonRow>
               ))}

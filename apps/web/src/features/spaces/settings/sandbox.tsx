@@ -1,7 +1,6 @@
-import { ActionButton } from "../../../ui/action.tsx";
-import { confirm } from "../../../ui/dialog.tsx";
 import { Field, TextAreaField } from "../../../ui/field.tsx";
 import { Form } from "../../../ui/form.tsx";
+import { RemoveButton } from "../../../ui/row-buttons.tsx";
 import { Row, Rows, Section } from "../../../ui/rows.tsx";
 import { SetupField } from "../common-fields.tsx";
 import { type SpaceProps, useUpdate } from "./space.ts";
@@ -37,12 +36,6 @@ export function Sandbox({ space }: SpaceProps) {
 
 function Variables({ space }: SpaceProps) {
   const update = useUpdate(space);
-
-  async function remove(name: string) {
-    const question = { title: `Remove ${name}?`, text: "Its value cannot be brought back.", action: "Remove" };
-    if (await confirm(question)) await update({ variables: [{ name, value: null }] });
-  }
-
   return (
     <Section
       title="Variables"
@@ -51,9 +44,11 @@ function Variables({ space }: SpaceProps) {
       <Rows empty="There are none. Add one below.">
         {space.variableNames.map((name) => (
           <Row key={name} title={<code>{name}</code>}>
-            <ActionButton size="sm" aria-label={`Remove ${name}`} action={() => remove(name)}>
-              Remove
-            </ActionButton>
+            <RemoveButton
+              name={name}
+              consequence="Its value cannot be brought back."
+              remove={() => update({ variables: [{ name, value: null }] })}
+            />
           </Row>
         ))}
       </Rows>
