@@ -177,6 +177,7 @@ test("an admin installs one folder of a private repository, with the token for t
 
   await expect(install({})).rejects.toThrow("50 MB");
   await expect(install({ folder: "plugins" })).rejects.toThrow("name the folder of one");
+  await expect(install({ ref: "abc1234" })).rejects.toThrow('no branch or tag "abc1234"');
   await expect(install({ folder: "missing" })).rejects.toThrow("Check its path");
   await expect(install({ url: `${other.origin}/kit.git` })).rejects.toThrow("private or does not exist");
   expect(other.requests.map(({ password }) => password)).not.toContain(own.token);

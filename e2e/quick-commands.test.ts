@@ -44,10 +44,11 @@ test("a Hermes configuration is set from the CLI, and /greet and /wechat-gzh wor
   expect(mock.requests[0].lastUserText).toContain("Convert abc/def.md for WeChat.");
 });
 
-test("a file that cannot be used is refused with its reason, and none of it reaches the model", async () => {
+test("what cannot be used of a repository is named with its reason, and no garbled text reaches the model", async () => {
   const chat = await newSpace({
     ".claude/commands/huge.md": "x".repeat(1_100_000),
     ".claude/commands/bare.md": "$ARGUMENTS",
+    ".gitmodules": "",
     "AGENTS.md": Buffer.from("\ufeffRules", "utf16le"),
   });
   expect((await chat.submit("/huge")).message).toContain("over the limit of 1 MB");
@@ -55,6 +56,7 @@ test("a file that cannot be used is refused with its reason, and none of it reac
   expect((await chat.submit("/commands")).markdown).toMatch(/AGENTS.md:1.*not UTF-8/);
   await chat.say("Hello");
   expect(mock.requests.map(({ system }) => system.includes("\0"))).toEqual([false]);
+  expect(mock.requests[0].raw).toContain("submodules were not fetched");
 });
 
 test("the CLI takes a page's address, names a bad token, stops an endless input and survives a closed pipe", async () => {

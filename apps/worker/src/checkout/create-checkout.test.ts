@@ -150,10 +150,14 @@ test("a space with no address starts one new repository, which holds the sample 
 });
 
 test("a refusal names what is wrong with the repository, and no checkout is left", async () => {
+  const sha256 = temporaryFolder();
+  await git(sha256, "init", "--object-format=sha256");
+  await commitFiles(sha256, {});
   for (const [space, cause] of [
     [spaceOn(join(temporaryFolder(), "missing")), "was not found"],
     [spaceOn(temporaryFolder()), "is not a git repository"],
     [spaceOn(await makeRepository(), { baseBranch: "trunk" }), /no branch "trunk".*main/],
+    [spaceOn(sha256), "uses SHA-256"],
     [spaceOn("ext::program"), "address cannot be used"],
   ]) {
     const error = await checkOut(space).catch((error) => error);

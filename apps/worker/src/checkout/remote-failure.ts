@@ -37,6 +37,11 @@ export function explainFailure(
       ? `${address} is not a git repository that the worker can read. Give a repository's top folder, or run git init there.`
       : `${address} was not found on the worker's host. Check the path.`;
   }
+  const missingRef = /couldn't find remote ref (\S+)/.exec(stderr)?.[1];
+  if (missingRef === "HEAD") return `${address} has no default branch. Push a commit there, or name a branch.`;
+  if (missingRef) return `${address} has no branch or tag "${missingRef}". Name one that it has, or a whole commit id.`;
+  if (says(/mismatched algorithms/))
+    return `${address} uses SHA-256 object names. Wheelhouse needs a SHA-1 repository.`;
   if (says(/is this a git repository|unable to update url base/)) {
     return `${address} is not a git repository. Use the address that you would give to git clone.`;
   }

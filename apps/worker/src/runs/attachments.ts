@@ -2,7 +2,7 @@ import { loadBlob } from "@wheelhouse/core/blobs/store";
 import { attachmentPath } from "@wheelhouse/core/conversation/attachments";
 import type { Entry } from "@wheelhouse/core/conversation/entry";
 import { logFailure } from "@wheelhouse/core/log";
-import { writeInCheckout } from "../tools/run-tool.ts";
+import { writeInCheckout } from "../tools/checkout-files.ts";
 import type { Workspace } from "./workspace.ts";
 
 /** Puts the files of the messages that no agent has answered yet where the window says that they are. */

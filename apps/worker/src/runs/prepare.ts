@@ -1,3 +1,5 @@
+import { existsSync } from "node:fs";
+import { join } from "node:path";
 import type { Note } from "@wheelhouse/core/conversation/entry";
 import { endRun } from "@wheelhouse/core/conversation/runs";
 import { limits } from "@wheelhouse/core/limits";
@@ -27,6 +29,14 @@ function lossNote({ dropped }: Loss): Note {
   return { type: "note", title: "The checkout is back, without its large ignored files", text };
 }
 
+/** Or people and agents would take the empty folders for all that there is. */
+function submodulesNote({ setupCommand }: Space, dir: string): Note | undefined {
+  if (!existsSync(join(dir, ".gitmodules")) || setupCommand?.includes("submodule")) return;
+  const text =
+    "Their folders are empty. `git submodule update --init` fetches those with a full, public https address, once an admin has allowed their host. It can be the space's set-up command.";
+  return { type: "note", title: "The repository's submodules were not fetched", text };
+}
+
 /** Makes the checkout, and reads its commands. A failure is shown, and the next message tries again. */
 async function clone(lease: Lease, space: Space, assignment: Assignment | undefined): Promise<void> {
   const checkout = checkoutOf(lease);
@@ -44,6 +54,7 @@ async function clone(lease: Lease, space: Space, assignment: Assignment | undefi
     });
   }
   const loss = await readLoss(checkout);
+  if (!assignment && !loss) note = submodulesNote(space, pathsOf(checkout).dir);
   // A worker's new clone has the results of the set-up command already.
   const needsSetUp = loss ? loss.home || loss.dropped.length > 0 : !assignment;
   await lease.change((draft) => {

@@ -17,7 +17,8 @@ import { git } from "@wheelhouse/testing/repository";
 import { applyPatch } from "diff";
 import { beforeAll, describe, expect, test } from "vitest";
 import { testShell } from "../sandbox/test-shell.ts";
-import { runTool, workspaceTools, writeInCheckout } from "./run-tool.ts";
+import { writeInCheckout } from "./checkout-files.ts";
+import { runTool, workspaceTools } from "./run-tool.ts";
 
 const spaceId = "space";
 beforeAll(() => sql(`INSERT INTO "Space" (id, name, host) VALUES ($1, 'Shop', 'here')`, [spaceId]));
@@ -258,7 +259,7 @@ test("grep and glob see dot-files, and skip .git and what is ignored", async () 
 
 test("grep and glob take folders, bracketed routes and line breaks, and follow no ignore file but git's", async () => {
   const page = "app/[user-id]/page.tsx";
-  const { text } = checkout({ [page]: "one\ntwo\n", "a.c": "", ".ignore": "app\n" });
+  const { text } = checkout({ [page]: "one\r\ntwo\n", "a.c": "", ".ignore": "app\n" });
   for (const pattern of ["app", "app/", "./app", page, "app/[user-id]", "**/[user-id]/*.tsx"]) {
     expect(await text("glob", { pattern }), pattern).toBe(page);
   }

@@ -10,7 +10,6 @@ import { redact, redactStream } from "./redact.ts";
 import { glob, grep } from "./search.ts";
 import type { Tool, ToolContext } from "./tool.ts";
 
-export { writeInCheckout } from "./checkout-files.ts";
 export type { Tool, ToolContext } from "./tool.ts";
 
 export const workspaceTools: Tool[] = [read, grep, glob, write, edit, bash];

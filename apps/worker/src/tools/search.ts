@@ -13,6 +13,10 @@ const cutNote = "[There is more. Narrow the search to see it.]";
 /** Web frameworks name files and folders `[id]` or `[...slug]`, which a glob would take for a set of letters. */
 const routeName = /(?<=^|\/)\[+[\w.-]+\]+(?=$|[./])/g;
 
+/** Lets each line break of a pattern, outside its sets, match CRLF too. */
+const withEitherLineEnding = (pattern: string) =>
+  pattern.replace(/\[(?:\\.|[^\]\\])*\]|\\.|\n/gs, (token) => (["\n", "\\n"].includes(token) ? "(?:\\r?\\n)" : token));
+
 export const grep = implement(grepTool, async ({ pattern, path = "." }, context) => {
   const start = await atPlace(context.dir, path, async (place) => {
     const stats = await statOf(place);
@@ -20,8 +24,8 @@ export const grep = implement(grepTool, async ({ pattern, path = "." }, context)
     return place.path;
   });
   const format = ["--line-number", "--with-filename", "--sort=path", "--max-columns=500", "--max-columns-preview"];
-  const across = /\n|\\n/.test(pattern) ? ["--multiline"] : [];
-  const args = [...format, "--crlf", ...across, `--regexp=${pattern}`];
+  const regexp = withEitherLineEnding(pattern);
+  const args = [...format, "--crlf", ...(regexp === pattern ? [] : ["--multiline"]), `--regexp=${regexp}`];
   const { lines, cut } = await ripgrep(args, start, matchChars, context);
   return [...lines, ...(cut ? [cutNote] : [])].join("\n") || "No matches.";
 });

@@ -35,7 +35,8 @@ function parseInput<Input extends z.ZodType>({ name, input: schema }: ToolDefini
   // Many models send null for a parameter that they mean to leave out.
   const lenient = schema.safeParse(Object.fromEntries(Object.entries(value ?? {}).filter(([, item]) => item !== null)));
   if (lenient.success) return lenient.data;
-  const takes = schema instanceof z.ZodObject ? `, which takes ${Object.keys(schema.shape).join(", ")}` : "";
+  const names = schema instanceof z.ZodObject ? Object.keys(schema.shape) : [];
+  const takes = names.length > 0 ? `, which takes ${names.join(", ")}` : "";
   const faults = z.prettifyError(parsed.error);
   throw new Refusal(`The arguments do not fit ${name}${takes}. Correct them and call again.\n${faults}`);
 }
