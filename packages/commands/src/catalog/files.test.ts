@@ -59,10 +59,13 @@ test.each([
 });
 
 test("calling a file that could not be read says why", () => {
-  const { catalog } = read(skill("open", "---\ndescription: Oops\n"), command("git/wide", "G\0o\0"));
+  const { catalog } = readCatalog({
+    files: [skill("open", "---\ndescription: Oops\n"), command("git/wide", "G\0o\0")],
+    plugins: [{ name: "kit", files: [{ path: "commands/ship.md", text: "\0" }] }],
+  });
   const answer = (line) => parseLine(line, withoutBodies(catalog)).message;
   for (const line of ["/open", "/skill open"]) expect(answer(line)).toMatch(/never closed.*open\/SKILL.md:1/);
-  for (const line of ["/git:wide", "/Wide"]) expect(answer(line)).toContain("Save it as UTF-8");
+  for (const line of ["/git:wide", "/Wide", "/kit:ship"]) expect(answer(line)).toContain("Save it as UTF-8");
   expect(answer("/ide")).not.toContain("UTF-8");
 });
 

@@ -1,4 +1,3 @@
-import type { Builtin } from "../builtins/registry.ts";
 import type { Line } from "../line/types.ts";
 import { limits } from "../text/saved-text.ts";
 import { fold } from "../text/words.ts";
@@ -32,14 +31,13 @@ export function findEntry(catalog: Catalog, line: Line): Entry | undefined {
 /** Why a name that is no command may be missing although its file is there. */
 export function whyUnread({ unread = [], entries }: Catalog, name: string): string | undefined {
   const wanted = `:${fold(name).replace(/^skill:/, "")}`;
-  const file = unread.find((each) => `:${each.name}`.endsWith(wanted));
-  if (file || unread.length === 0) return file?.why;
-  const isFull = entries.filter(({ source }) => source === "repository").length >= limits.files;
+  const file = unread.find((each) => `:${fold(each.name)}`.endsWith(wanted));
+  if (file) {
+    const { path, line, message } = file.problem;
+    return line ? `${message} See ${path}:${line}.` : message;
+  }
+  const isFull = entries.filter(({ source }) => source === "repository").length + unread.length >= limits.files;
   return isFull ? "Only the first 10,000 command and skill files of a repository are read." : undefined;
-}
-
-export function isOffered({ offered }: Catalog, { name }: Builtin): boolean {
-  return offered?.includes(name) ?? true;
 }
 
 /** The slim form for the browser. Lines parse, complete and preview on it as they do on the whole. */

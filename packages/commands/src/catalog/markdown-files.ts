@@ -3,10 +3,15 @@ import { clip } from "../text/words.ts";
 import { listOf, readFrontmatter, textOf } from "./frontmatter.ts";
 import { nameFault } from "./names.ts";
 import { type Layout, locate } from "./paths.ts";
-import type { Entry, Origin, Problem, SourceFile } from "./types.ts";
+import type { Entry, Faults, Origin, SourceFile } from "./types.ts";
 
 /** The command files and skills of one source, the winner of any clash first. */
-export function readFiles(files: readonly SourceFile[], layout: Layout, origin: Origin, problems: Problem[]): Entry[] {
+export function readFiles(
+  files: readonly SourceFile[],
+  layout: Layout,
+  origin: Origin,
+  { problems, unread }: Faults,
+): Entry[] {
   const found = files
     .flatMap((file) => {
       const place = locate(file.path, layout);
@@ -28,7 +33,10 @@ export function readFiles(files: readonly SourceFile[], layout: Layout, origin: 
     const fault = nameFault(name);
     if (fault) report(fault);
     const content = fault ? undefined : contentOf(file, report);
-    if (!content) return [];
+    if (!content) {
+      for (const problem of problems.slice(-1)) unread.push({ name, problem });
+      return [];
+    }
     return [{ name, kind: kind === "file" && origin.plugin ? "plugin" : kind, ...origin, calls: [], path, ...content }];
   });
 }

@@ -1,6 +1,6 @@
 import { explainMiss, resolve } from "../line/resolve.ts";
 import { readLines, reportTo } from "../text/saved-text.ts";
-import { clip, fold } from "../text/words.ts";
+import { clip } from "../text/words.ts";
 import { readFiles } from "./markdown-files.ts";
 import { assignNames, nameFault } from "./names.ts";
 import { commandFolders, type Layout, locate, repositoryLayout } from "./paths.ts";
@@ -15,6 +15,11 @@ const spaceLayout: Layout = { commands: [], skills: [""] };
 /** Never throws: what cannot be read becomes a problem, and everything else still works. */
 export function readCatalog(sources: Sources): { catalog: Catalog; problems: Problem[] } {
   const problems = [...(sources.problems ?? [])];
+  const unread = problems.flatMap((problem) => {
+    const place = locate(problem.path, repositoryLayout);
+    return place ? [{ name: place.name, problem }] : [];
+  });
+  const faults = { problems, unread };
 
   function quick(yaml: string | undefined, origin: Origin): Entry[] {
     if (!yaml) return [];
@@ -25,34 +30,21 @@ export function readCatalog(sources: Sources): { catalog: Catalog; problems: Pro
 
   const entries = [
     quick(sources.quickCommands, { source: "quick" }),
-    readFiles(sources.files ?? [], repositoryLayout, { source: "repository" }, problems),
+    readFiles(sources.files ?? [], repositoryLayout, { source: "repository" }, faults),
     quick(sources.personal?.aliases, { source: "personal" }),
-    readFiles(sources.personal?.files ?? [], personalLayout, { source: "personal" }, problems),
-    readFiles(sources.spaceSkills ?? [], spaceLayout, { source: "space" }, problems),
+    readFiles(sources.personal?.files ?? [], personalLayout, { source: "personal" }, faults),
+    readFiles(sources.spaceSkills ?? [], spaceLayout, { source: "space" }, faults),
     ...(sources.plugins ?? []).flatMap(({ name, files, quickCommands }) => {
       const origin: Origin = { source: "plugin", plugin: oneWord(name) };
-      return [quick(quickCommands, origin), readFiles(files, pluginLayout, origin, problems)];
+      return [quick(quickCommands, origin), readFiles(files, pluginLayout, origin, faults)];
     }),
     (sources.mcpPrompts ?? []).flatMap((prompt) => mcpEntry(prompt, problems)),
   ].flat();
   assignNames(entries);
   for (const { path, text } of sources.contextFiles ?? []) readLines(text, reportTo(problems, path));
 
-  const unread = unreadFiles(problems, entries);
-  const catalog: Catalog = {
-    entries,
-    ...(unread.length > 0 && { unread }),
-    ...(sources.offered && { offered: [...sources.offered] }),
-  };
+  const catalog: Catalog = { entries, ...(unread.length > 0 && { unread }) };
   return { catalog, problems: problems.concat(entries.flatMap((entry) => aliasProblem(entry, catalog))) };
-}
-
-function unreadFiles(problems: Problem[], entries: Entry[]): NonNullable<Catalog["unread"]> {
-  const read = new Set(entries.map(({ path }) => path));
-  return problems.flatMap(({ path, line, message }) => {
-    const place = read.has(path) ? undefined : locate(path, repositoryLayout);
-    return place ? [{ name: fold(place.name), why: line ? `${message} See ${path}:${line}.` : message }] : [];
-  });
 }
 
 function oneWord(name: string): string {

@@ -1,5 +1,3 @@
-import type { BuiltinName } from "../builtins/registry.ts";
-
 export type SourceFile = { path: string; text: string };
 export type Problem = { path: string; line?: number; message: string };
 
@@ -23,8 +21,6 @@ export type Sources = {
   mcpPrompts?: readonly McpPrompt[];
   /** Found by whoever read the disk, and passed through. */
   problems?: readonly Problem[];
-  /** The built-ins that work here; all of them by default. The others still keep their names. */
-  offered?: readonly BuiltinName[];
 };
 
 export type EntrySource = "quick" | "repository" | "personal" | "plugin" | "space" | "mcp";
@@ -57,12 +53,16 @@ export type Entry = {
   mcp?: { server: string; prompt: string; arguments: readonly McpArgument[] };
 };
 
+/** A file that did not become an entry, kept so that calling it says why. */
+export type Unread = { name: string; problem: Problem };
+
+/** What is wrong with the sources read so far. */
+export type Faults = { problems: Problem[]; unread: Unread[] };
+
 /** Plain JSON. Never change one: its index is cached by identity. */
 export type Catalog = {
   entries: Entry[];
-  offered?: readonly BuiltinName[];
-  /** The repository's files that did not become entries, by folded name, so that calling one says why. */
-  unread?: { name: string; why: string }[];
+  unread?: Unread[];
 };
 
 export type Origin = Pick<Entry, "source" | "plugin">;

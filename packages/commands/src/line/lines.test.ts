@@ -81,17 +81,6 @@ describe("parsing", () => {
       expect(leastRole(parse(text)), text).toBe("member");
     }
   });
-
-  test("a built-in that is not offered is refused, and never suggested or completed", () => {
-    const few = readCatalog({ ...sources, offered: ["help"] }).catalog;
-    expect(parseLine("/compress", few)).toMatchObject({
-      code: "unknown-command",
-      message: expect.stringContaining("not available"),
-    });
-    expect(parseLine("/thrice", few).message).toContain("/loop, which is not available here");
-    expect(parseLine("/compcat", few).suggestions).toEqual([]);
-    expect(completeLine("/comp", 5, few, { role: "owner" })).toEqual([]);
-  });
 });
 
 describe("the composer", () => {

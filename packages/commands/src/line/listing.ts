@@ -1,6 +1,6 @@
 import type { CommandClass } from "../builtins/define.ts";
 import { type Builtin, builtins } from "../builtins/registry.ts";
-import { isOffered, perCatalog } from "../catalog/lookup.ts";
+import { perCatalog } from "../catalog/lookup.ts";
 import type { Catalog, Entry, EntrySource } from "../catalog/types.ts";
 import type { Role } from "../roles.ts";
 import { fold } from "../text/words.ts";
@@ -40,7 +40,7 @@ const skillCommand: Listed = {
 
 /** Everything that can be called here, built-ins first. An alias that leads nowhere is left to the check-up. */
 export const listCommands = perCatalog((catalog): Listed[] => [
-  ...builtins.filter((builtin) => isOffered(catalog, builtin)).map(listBuiltin),
+  ...builtins.map(listBuiltin),
   ...(catalog.entries.some(({ kind }) => kind === "skill") ? [skillCommand] : []),
   ...catalog.entries.flatMap((entry): Listed[] => {
     const access = entry.calls.length > 0 && accessOf(entry, catalog);

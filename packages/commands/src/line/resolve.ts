@@ -1,12 +1,12 @@
 import { type Builtin, findBuiltin } from "../builtins/registry.ts";
-import { entryCalled, isOffered } from "../catalog/lookup.ts";
+import { entryCalled } from "../catalog/lookup.ts";
 import type { Catalog, Entry } from "../catalog/types.ts";
 import { clip, fold, splitFirstWord } from "../text/words.ts";
 import type { EntryLine } from "./types.ts";
 
 export type Call = { name: string; argText: string };
 
-export type Miss = { type: "miss"; reason: "unknown" | "not-offered" | "cycle" | "too-long"; name: string };
+export type Miss = { type: "miss"; reason: "unknown" | "cycle" | "too-long"; name: string };
 
 /** What a call leads to, and the aliases on the way. */
 export type Resolved = { aliases: string[] } & (
@@ -37,9 +37,9 @@ export function resolve(call: Call, catalog: Catalog): Resolved {
       argText = rest;
     }
     const builtin = findBuiltin(fold(name));
-    if (builtin && isOffered(catalog, builtin)) return { type: "builtin", builtin, argText, aliases };
+    if (builtin) return { type: "builtin", builtin, argText, aliases };
     const entry = entryCalled(catalog, name);
-    if (!entry) return { type: "miss", reason: builtin ? "not-offered" : "unknown", name, aliases };
+    if (!entry) return { type: "miss", reason: "unknown", name, aliases };
     if (entry.kind !== "alias") return { type: "entry", entry, kind: entry.kind, argText, aliases };
 
     if (aliases.includes(entry.name)) return { type: "miss", reason: "cycle", name: entry.name, aliases };
@@ -58,6 +58,6 @@ export function explainMiss({ reason, name, aliases }: Miss & { aliases: string[
   if (reason === "cycle") {
     return `The aliases /${aliases.join(" → /")} → ${missed} go round in a cycle. Point one of them at a command.`;
   }
-  const fault = reason === "not-offered" ? "is not available here" : "is not a command here";
+  const fault = "is not a command here";
   return alias ? `The alias /${alias} leads to ${missed}, which ${fault}. Change its target.` : `${missed} ${fault}.`;
 }

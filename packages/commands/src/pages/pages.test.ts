@@ -9,7 +9,6 @@ test("help lists what a role can use, by source and class", () => {
   expect(helpText(catalog, "member")).toMatch(/### Repository · orchestration\n[^#]*`\/review` · Review a change/);
   expect(helpText(catalog, "viewer")).toContain("`/export`");
   expect(helpText(catalog, "viewer")).not.toMatch(/\/review|\/loop|\/greet/);
-  expect(helpText(readCatalog({ offered: ["help"] }).catalog, "owner")).not.toContain("/plan");
 });
 
 test("help explains one command, or names the nearest", () => {

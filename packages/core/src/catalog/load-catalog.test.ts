@@ -12,7 +12,7 @@ test("a catalog is built again only when one of its sources changes", async () =
     await announce({ topic: "space", spaceId });
     await announce({ topic: "people" });
     const space = await loadSpace(spaceId);
-    const own = (id) => loadOwnCatalog(space, undefined, id, ["help"]);
+    const own = (id) => loadOwnCatalog(space, undefined, id);
     return { agents: await loadCatalog(space, undefined), a: await own("a"), b: await own("b") };
   }
   const aliases = "quick_commands:\n  h: { type: alias, target: /help }\n";

@@ -1,4 +1,4 @@
-import { type BuiltinName, readCatalog, type Sources, skillIndex } from "@wheelhouse/commands";
+import { readCatalog, type Sources, skillIndex } from "@wheelhouse/commands";
 import { LRUCache } from "lru-cache";
 import { hashOf } from "../blobs/store.ts";
 import type { Briefing } from "../conversation/entry.ts";
@@ -75,20 +75,13 @@ export async function loadCatalog(space: Space, index: string | undefined) {
 }
 
 /** What one person can call there. People with no commands of their own share a catalog. */
-export async function loadOwnCatalog(
-  space: Space,
-  index: string | undefined,
-  personId: string,
-  offered: readonly BuiltinName[],
-) {
+export async function loadOwnCatalog(space: Space, index: string | undefined, personId: string) {
   const [key, personal, mcpPrompts] = await Promise.all([
     keyOf(space, index),
     loadPersonal(personId),
     mcpPromptsOf(space),
   ]);
-  return forPeople([key, hashOnce(personal), hashOnce(mcpPrompts), offered], () =>
-    read(space, index, { personal, mcpPrompts, offered }),
-  );
+  return forPeople([key, hashOnce(personal), hashOnce(mcpPrompts)], () => read(space, index, { personal, mcpPrompts }));
 }
 
 /** The space's commands as they would be with these quick commands, which are not saved. */

@@ -1,4 +1,3 @@
-import type { BuiltinName } from "@wheelhouse/commands";
 import { asideHandlers } from "../asides/handlers.ts";
 import { contextHandlers } from "../context/handlers.ts";
 import { exportHandlers } from "../export/handlers.ts";
@@ -23,6 +22,3 @@ export const handlers: Handlers = {
   ...historyHandlers,
   ...exportHandlers,
 };
-
-/** A built-in is offered once it has a handler. */
-export const offeredBuiltins = () => Object.keys(handlers) as BuiltinName[];
