@@ -81,5 +81,6 @@ test("P32 everyone's meter follows a shake, a compaction and its Undo, and a vie
   await expect(viewer.button("Undo")).toHaveCount(0);
   await transcript.getByTitle("Undo this compaction").press("Enter");
   await expect(viewer.transcript).toContainText("Member undid a compaction.");
+  await expect(member.composer).toBeFocused();
   await expect.poll(() => percent(viewer)).toBe(shaken);
 });

@@ -45,6 +45,12 @@ test("two people edit, undo and switch, and both pages agree with the path and t
   await row(member, "Say two").hover();
   await member.button("Edit").click();
   const field = member.page.getByLabel("Edited message");
+  await field.press("Escape");
+  await expect(member.composer).toBeFocused();
+  await row(member, "Say two").hover();
+  await member.button("Edit").click();
+  await field.press("!");
+  await expect(field).toHaveValue("Say two!");
   await field.fill("/nonsense");
   await field.press("Enter");
   await expect(member.page.getByRole("dialog").getByRole("alert")).toContainText("/nonsense");

@@ -12,14 +12,12 @@ import { useAutocomplete } from "./autocomplete.ts";
 import { useCatalog } from "./catalog.ts";
 import { AttachmentChips, KeywordChips } from "./chips.tsx";
 import { useDesk } from "./desk.ts";
+import { isComposing } from "./ime.ts";
 import { Notice } from "./notice.tsx";
 import { Expansion, PreviewLine } from "./preview.tsx";
 import { useSend } from "./send.ts";
 import { SuggestionList } from "./suggestion-list.tsx";
 import { useTypingSignal } from "./typing.ts";
-
-/** Safari ends the composition before it reports the Enter that confirmed it, with this key code. */
-const imeKeyCode = 229;
 
 const keptWhileTyping = ["report", "output", "running"];
 
@@ -58,7 +56,7 @@ export function Composer() {
   }
 
   function onKeyDown(event: KeyboardEvent) {
-    if (event.nativeEvent.isComposing || event.keyCode === imeKeyCode) return;
+    if (isComposing(event)) return;
     if (list.takeKey(event)) return event.preventDefault();
     if (event.key === "Enter" && !event.shiftKey) {
       event.preventDefault();
@@ -81,7 +79,6 @@ export function Composer() {
 
   // A name that is still being completed, or may yet be indexed, is no error so far.
   const isUndecided = preview.type === "error" && (isOpen || (preview.code === "unknown-command" && !settled));
-  const isToldAbove = preview.type === "error" && wasRefused;
   return (
     <>
       <Notice sendAsText={() => send({ asText: true })} />
@@ -118,7 +115,7 @@ export function Composer() {
           {maySend && <AttachButton />}
           {maySend && reachesAgent && <KeywordChips />}
           <p id={`${id}-preview`} className="flex min-w-0 flex-1 items-center gap-1.5 text-muted text-xs first:pl-1.5">
-            {!isUndecided && !isToldAbove && <PreviewLine preview={preview} />}
+            {!isUndecided && !wasRefused && <PreviewLine preview={preview} />}
           </p>
           <IconButton
             label="Send"

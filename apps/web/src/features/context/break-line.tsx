@@ -8,6 +8,7 @@ import { Badge } from "../../ui/badge.tsx";
 import { Button } from "../../ui/button.tsx";
 import { useTRPCClient } from "../api/client.tsx";
 import { useDesk } from "../composer/desk.ts";
+import { keepFocusNear } from "../conversation/focus.ts";
 import { useLive, useLiveStore } from "../conversation/live.tsx";
 import { Markdown } from "../markdown/markdown.tsx";
 import { Chevron, useFold } from "../transcript/fold.tsx";
@@ -26,7 +27,10 @@ function Undo({ seq, type }: { seq: number; type: string }) {
   const waits = useLive(({ state }) => state?.queued.some(({ body }) => body.type === "revert" && body.seq === seq));
   if (waits || status === "undone") return <Badge>{waits ? "Undone at the next step" : "Undone"}</Badge>;
   if (status === "overtaken" || !mayChange) return null;
-  const undo = async () => desk.show(await client.context.undo.mutate({ conversationId, seq }));
+  async function undo() {
+    keepFocusNear();
+    desk.show(await client.context.undo.mutate({ conversationId, seq }));
+  }
   return (
     <ActionButton size="sm" variant="ghost" title={`Undo this ${type}`} action={undo}>
       Undo

@@ -7,6 +7,7 @@ import { toast } from "../../ui/toast.tsx";
 import { useTRPC } from "../api/client.tsx";
 import { useHasRole, useMe } from "../api/me.ts";
 import { Verbatim } from "../transcript/output.tsx";
+import { keepFocusNear } from "./focus.ts";
 import { useLive, useLiveStore } from "./live.tsx";
 import { StatusLine } from "./status-line.tsx";
 
@@ -17,7 +18,11 @@ export function useStop(): (() => void) | undefined {
   const { conversationId } = useLiveStore();
   const { mutate } = useMutation(useTRPC().conversation.stop.mutationOptions(sayWhy));
   const stoppable = useLive(({ state }) => Boolean(state?.run && !state.run.stoppedBy));
-  return useHasRole("member") && stoppable ? () => mutate({ conversationId }) : undefined;
+  function stop() {
+    mutate({ conversationId });
+    keepFocusNear();
+  }
+  return useHasRole("member") && stoppable ? stop : undefined;
 }
 
 /** What the run waits for, if anything, and one line on who is working and typing. */

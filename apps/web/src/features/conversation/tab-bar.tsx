@@ -1,7 +1,10 @@
 import clsx from "clsx";
 import { X } from "lucide-react";
 import { useDetails } from "./details.ts";
+import { keepFocusNear } from "./focus.ts";
 import { closeTab, isFixed, keyOf, openTab, useTabs } from "./tabs.ts";
+
+const reveal = (tab: HTMLElement | null) => tab?.scrollIntoView({ block: "nearest", inline: "nearest" });
 
 export function TabBar() {
   const { id, space } = useDetails();
@@ -11,6 +14,7 @@ export function TabBar() {
       {tabs.map((tab) => (
         <div
           key={keyOf(tab)}
+          ref={tab === current ? reveal : undefined}
           className={clsx(
             "flex shrink-0 items-center border-b-2",
             tab === current ? "border-b-accent text-ink" : "border-b-transparent text-muted",
@@ -28,7 +32,10 @@ export function TabBar() {
             <button
               type="button"
               aria-label={`Close ${tab.label}`}
-              onClick={() => closeTab(space.id, keyOf(tab))}
+              onClick={() => {
+                closeTab(space.id, keyOf(tab));
+                keepFocusNear();
+              }}
               className="-ml-1 grid size-6 place-items-center rounded text-muted hover:bg-hover hover:text-ink"
             >
               <X className="size-3" />

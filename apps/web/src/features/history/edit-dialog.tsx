@@ -6,8 +6,8 @@ import { Dialog } from "../../ui/dialog.tsx";
 import { TextAreaField } from "../../ui/field.tsx";
 import { Form, type Values } from "../../ui/form.tsx";
 import { useTRPCClient } from "../api/client.tsx";
+import { isComposing } from "../composer/ime.ts";
 import { useDetails } from "../conversation/details.ts";
-import { focusComposer } from "../conversation/focus.ts";
 import { newKey, wentUnanswered } from "../conversation/requests.ts";
 import { Attachments } from "../transcript/attachments.tsx";
 import type { Edited } from "./editing.tsx";
@@ -19,12 +19,13 @@ function asTyped({ text, expansion }: Message): string {
 }
 
 function sendOnEnter(event: KeyboardEvent<HTMLTextAreaElement>) {
-  // Safari ends a composition just before its Enter, which then has this key code.
-  const isComposing = event.nativeEvent.isComposing || event.keyCode === 229;
-  if (event.key !== "Enter" || event.shiftKey || isComposing) return;
+  if (event.key !== "Enter" || event.shiftKey || isComposing(event)) return;
   event.preventDefault();
   event.currentTarget.form?.requestSubmit();
 }
+
+const caretToEnd = (field: HTMLTextAreaElement | null) =>
+  field?.setSelectionRange(field.value.length, field.value.length);
 
 export function EditDialog({ seq, message, onClose }: Edited & { onClose(): void }) {
   const client = useTRPCClient();
@@ -35,7 +36,6 @@ export function EditDialog({ seq, message, onClose }: Edited & { onClose(): void
     try {
       await client.history.edit.mutate({ conversationId: id, seq, text: text("text"), key: key.current });
       onClose();
-      requestAnimationFrame(focusComposer);
     } catch (error) {
       if (!wentUnanswered(error)) key.current = newKey();
       throw error;
@@ -48,6 +48,7 @@ export function EditDialog({ seq, message, onClose }: Edited & { onClose(): void
         <TextAreaField
           label="Edited message"
           name="text"
+          ref={caretToEnd}
           rows={6}
           defaultValue={asTyped(message)}
           onKeyDown={sendOnEnter}

@@ -1,6 +1,7 @@
 import type { Message } from "@wheelhouse/core/conversation/entry";
 import { lazy, Suspense, useEffect } from "react";
 import { createStore } from "../../ui/store.ts";
+import { focusComposer } from "../conversation/focus.ts";
 
 const EditDialog = lazy(async () => ({ default: (await import("./edit-dialog.tsx")).EditDialog }));
 
@@ -9,10 +10,14 @@ export type Edited = { seq: number; message: Message };
 /** Kept outside the message's row, which goes as soon as the conversation moves. */
 export const edited = createStore<Edited | null>(null);
 
-const close = () => edited.set(null);
+/** The button that opened the dialog is hidden or gone by now, and cannot take the focus back. */
+function close() {
+  edited.set(null);
+  requestAnimationFrame(focusComposer);
+}
 
 export function Editing() {
   const current = edited.useValue();
-  useEffect(() => close, []);
+  useEffect(() => () => edited.set(null), []);
   return <Suspense>{current && <EditDialog {...current} onClose={close} />}</Suspense>;
 }

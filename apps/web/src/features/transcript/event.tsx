@@ -2,7 +2,7 @@ import { eventWords } from "@wheelhouse/core/history/event-words";
 import clsx from "clsx";
 import { CircleAlert, CircleStop, Compass, Cpu, ImageOff, Info, type LucideIcon } from "lucide-react";
 import { lazy, type ReactNode, Suspense } from "react";
-import { Divider } from "../context/divider.tsx";
+import { BreakLine } from "../context/break-line.tsx";
 import { Fold } from "./fold.tsx";
 import { Output } from "./output.tsx";
 import type { EventBody } from "./rows.ts";
@@ -48,7 +48,7 @@ export function EventLine({ id, seq, event }: { id: string; seq: number; event: 
     case "compaction":
     case "shake":
     case "revert":
-      return <Divider id={id} seq={seq} event={event} />;
+      return <BreakLine id={id} seq={seq} event={event} />;
     case "receipt":
       return (
         <Suspense>

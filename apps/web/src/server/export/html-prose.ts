@@ -60,7 +60,9 @@ function element(token: MarkedToken): string {
       return token.checked ? "☑ " : "☐ ";
     case "table": {
       const rows = tag("thead", "", row(token.header)) + tag("tbody", "", token.rows.map(row).join(""));
-      return tag("table", `${spaced};border-collapse:collapse;font-size:14px`, rows);
+      // Words stay whole, and a table that is then too wide scrolls.
+      const style = "display:block;overflow-x:auto;overflow-wrap:break-word;border-collapse:collapse;font-size:14px";
+      return tag("table", `${spaced};${style}`, rows, 'tabindex="0"');
     }
     case "link":
       return link(token.href, inside(token));
