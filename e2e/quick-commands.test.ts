@@ -1,5 +1,5 @@
 import { existsSync } from "node:fs";
-import { readFile, writeFile } from "node:fs/promises";
+import { readFile, rm, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { temporaryFolder } from "@wheelhouse/testing/database";
 import { startStack } from "@wheelhouse/testing/stack";
@@ -57,6 +57,11 @@ test("what cannot be used of a repository is named with its reason, and no garbl
   await chat.say("Hello");
   expect(mock.requests.map(({ system }) => system.includes("\0"))).toEqual([false]);
   expect(mock.requests[0].raw).toContain("submodules were not fetched");
+
+  await rm(chat.repository, { recursive: true });
+  const { text: conversationId } = await chat.submit("/new");
+  const broken = conversationIn(stack, owner, { spaceId: chat.spaceId, conversationId });
+  await expect(broken.submit("/bare x")).rejects.toThrow(/checkout could not be made.*was not found/);
 });
 
 test("the CLI takes a page's address, names a bad token, stops an endless input and survives a closed pipe", async () => {

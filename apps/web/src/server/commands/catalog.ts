@@ -7,6 +7,6 @@ export async function catalogFor({ conversationId, space, person }: InConversati
   const { state } = await readConversation(conversationId);
   return {
     ...(await loadOwnCatalog(space, state.index, person.id)),
-    indexed: state.checkout.status !== "cloning",
+    checkout: state.checkout,
   };
 }

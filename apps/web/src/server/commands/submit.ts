@@ -37,10 +37,15 @@ async function parse(submission: Submission) {
   if (!/^\s*[/／]/.test(text)) return { line: parseLine(text, noCommands), catalog: noCommands };
   // A command file sent to a conversation that is seconds old is not unknown: its checkout is still being made.
   for (const deadline = Date.now() + indexWaitMs; ; await sleep(50)) {
-    const { catalog, indexed } = await catalogFor(submission);
+    const { catalog, checkout } = await catalogFor(submission);
     const line = parseLine(text, catalog);
     const isMiswritten = line.type === "error" && line.code !== "unknown-command";
-    if (indexed || line.type === "builtin" || isMiswritten) return { line, catalog };
+    if (line.type === "builtin" || isMiswritten) return { line, catalog };
+    if (checkout.status === "failed" && line.type === "error") {
+      const why = `The checkout could not be made, so the repository's commands are not known. ${checkout.reason}`;
+      throw new Refusal(`${why} Then send a message, or start afresh with /new.`, "PRECONDITION_FAILED");
+    }
+    if (checkout.status !== "cloning") return { line, catalog };
     if (Date.now() < deadline) continue;
     if (line.type !== "error") return { line, catalog };
     const why = "The checkout is still being made, so the repository's commands are not known yet.";
