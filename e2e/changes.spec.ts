@@ -1,7 +1,7 @@
 import { readFile } from "node:fs/promises";
 import { expect } from "@playwright/test";
 import { startGitServer } from "@wheelhouse/testing/git-server";
-import { git, makeRepository } from "@wheelhouse/testing/repository";
+import { commitFiles, git, makeRepository } from "@wheelhouse/testing/repository";
 import { expectAccessible, shop, test } from "./support/conversation.ts";
 import { addPerson } from "./support/people.ts";
 
@@ -89,6 +89,29 @@ test("two people watch a diff grow; one comments, reverts, commits and pushes wi
   expect(JSON.stringify(model.requests.at(-1))).toContain("PATH=");
   expect(JSON.stringify(model.requests)).not.toContain(server.token);
   await server.close();
+});
+
+test("an update that conflicts goes to the agent, with both sides in the file", async ({ team, model, open }) => {
+  const repoUrl = await makeRepository({ "menu.txt": "tea\n" });
+  const at = await team.owner.api.space.create.mutate({ name: "Café", repoUrl });
+  const member = await open(team.member, { at, viewport: { width: 390, height: 844 } });
+  const first = model.next();
+  await member.say("Add cake");
+  (await runIn(model, await first, "echo cake >>menu.txt")).end("Added.");
+  await commitFiles(repoUrl, { "menu.txt": "tea\nsoup\n" });
+  await expect(member.transcript).toContainText("Added.");
+
+  const { diff } = await changesOf(member);
+  await member.button("Update from main").click();
+  await expect(member.page.getByRole("dialog")).toContainText("+soup");
+  await expectAccessible(member.page);
+  const asked = model.next();
+  await member.button("Update and have the agent resolve it").click();
+  (await runIn(model, await asked, "sed -i '/^[<=>]/d' menu.txt")).end("Both are kept.");
+  expect(JSON.stringify(model.requests.at(-1))).toContain("These files conflict: menu.txt.");
+  await expect(member.transcript).toContainText("Both are kept.");
+  await member.button("Changes").click();
+  await expect(diff.locator("code")).toHaveText(["tea", "cake", "soup"]);
 });
 
 test("a thousand files and a huge one are drawn only where they are in view", async ({ model, open }) => {

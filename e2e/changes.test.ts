@@ -30,7 +30,7 @@ test("hooks and config that an agent writes into .git run during nothing that th
   await checkout.patch.mutate({ conversationId });
   await checkout.revert.mutate({ conversationId, path: "b.txt" });
   await checkout.commit.mutate({ conversationId, message: "Work" });
-  expect(await checkout.update.mutate({ conversationId })).toEqual({ status: "updated" });
+  expect(await checkout.update.mutate({ conversationId })).toMatchObject({ status: "updated" });
   const { branch } = await checkout.push.mutate({ conversationId });
   expect(await git(talk.repository, "diff", "--name-only", "main", branch)).toBe(".gitattributes\na.txt");
   expect([outside, join(talk.checkout, "ran-here")].filter(existsSync)).toEqual([]);

@@ -98,7 +98,7 @@ test("an update keeps commits and uncommitted work, and a conflict changes nothi
   await commitFiles(talk.dir, { b: "committed" });
   talk.write({ a: lines("mine"), c: "new" });
   await commitFiles(talk.source, { a: lines("1", "theirs") });
-  expect(await talk.ask("update-from-base")).toEqual({ status: "updated" });
+  expect(await talk.ask("update-from-base")).toEqual({ status: "updated", unresolved: [] });
   expect(talk.read("a")).toBe(lines("mine", "theirs"));
   expect(await talk.git("status", "--porcelain")).toBe(" M a\n?? c");
   await talk.git("fsck", "--strict");
@@ -109,6 +109,27 @@ test("an update keeps commits and uncommitted work, and a conflict changes nothi
   await commitFiles(talk.source, { a: lines("clash", "theirs"), d: "" });
   expect(await talk.ask("update-from-base")).toMatchObject({ status: "conflict", files: ["a"] });
   expect([await takeSnapshot(talk.checkout), await talk.ask("list-changes")]).toEqual([before, changes]);
+});
+
+test("a committed conflict is gone once its file is reverted, or is written out with markers that no commit holds", async () => {
+  const talk = await startCheckout({ a: lines(), b: lines(), c: lines() });
+  await commitFiles(talk.dir, { a: lines("mine"), own: "kept" });
+  await commitFiles(talk.source, { a: lines("theirs") });
+  expect(await talk.ask("update-from-base")).toMatchObject({ status: "conflict", files: ["a"] });
+  await talk.ask("revert-file", { path: "a" });
+  expect(await talk.ask("update-from-base")).toEqual({ status: "updated", unresolved: [] });
+  expect([talk.read("a"), await talk.git("status", "--porcelain")]).toEqual([lines("theirs"), ""]);
+
+  await commitFiles(talk.dir, { b: lines("mine"), c: lines("mine") });
+  await git(talk.source, "rm", "c");
+  await commitFiles(talk.source, { b: lines("theirs") });
+  const before = await takeSnapshot(talk.checkout);
+  expect(await talk.ask("update-from-base", { markers: true })).toEqual({ status: "updated", unresolved: ["b", "c"] });
+  const both = "<<<<<<< the-conversation\nmine\n=======\ntheirs\n>>>>>>> the-base";
+  expect(["b", "c"].map(talk.read)).toEqual([lines(both), lines("mine")]);
+  expect(await talk.git("diff", "--name-only", "origin/main", "HEAD")).toBe("own");
+  await restoreSnapshot(talk.checkout, before);
+  expect(await takeSnapshot(talk.checkout)).toEqual(before);
 });
 
 test.each(["on", "off"])("with the sandbox %s, no hook, filter or setting in the checkout is run", async (mode) => {

@@ -6,6 +6,7 @@ import {
   makePatch,
   pushBranch,
   revertFile,
+  type Update,
   updateFromBase,
   type Writer,
 } from "@wheelhouse/core/changes/requests";
@@ -22,6 +23,7 @@ import { takeSnapshot } from "../checkout/snapshots.ts";
 import { runGitErrand } from "../leases/errand.ts";
 import type { Lease } from "../leases/lease.ts";
 import { redact } from "../tools/redact.ts";
+import { listFiles } from "../vibe/reports.ts";
 import { push } from "./push.ts";
 import { readChanges, readDiff, readPatch } from "./read-changes.ts";
 import { redactDiff } from "./redact-diff.ts";
@@ -31,10 +33,8 @@ const secretsOf = (space: Space) => Object.values(variablesOf(space));
 
 function assertWritable(conversation: Conversation): void {
   assertOpen(conversation);
-  const { mode, assignment } = conversation.state;
-  if (mode === "plan")
+  if (conversation.state.mode === "plan")
     throw new Refusal("Nothing is written in plan mode. Leave it with /plan.", "PRECONDITION_FAILED");
-  if (assignment) throw new Refusal("This is a worker's copy. Its work is merged into its conductor's conversation.");
 }
 
 /** `did` completes a sentence about the person. Without it nothing has changed. */
@@ -63,6 +63,12 @@ function write<Result>(
   });
 }
 
+function updateNote(unresolved: string[]): string {
+  const merged = "The base's newest commits are merged in. Uncommitted work is kept.";
+  if (unresolved.length === 0) return merged;
+  return `${merged} These files conflict: ${listFiles(unresolved)}. A text file that both sides changed holds both, between conflict markers. Of any other, the base's version is in HEAD.`;
+}
+
 export const changesHandlers: HostHandler[] = [
   listChanges.handler(async (request) => readChanges(request, secretsOf(await loadSpace(request.spaceId)))),
   fileDiff.handler(async (request) => readDiff(request, secretsOf(await loadSpace(request.spaceId)))),
@@ -84,11 +90,11 @@ export const changesHandlers: HostHandler[] = [
     }),
   ),
   updateFromBase.handler((request) =>
-    write(request, async (space, { signal }) => {
+    write<Update>(request, async (space, { signal }) => {
       const result = await mergeBase(request, space, signal);
       if (result.status === "conflict") result.detail = redactDiff(result.detail, secretsOf(space));
-      const text = "The base's newest commits are merged in. Uncommitted work is kept.";
-      return result.status === "updated" ? { result, did: "updated from the base", text } : { result };
+      if (result.status !== "updated") return { result };
+      return { result, did: "updated from the base", text: updateNote(result.unresolved) };
     }),
   ),
   pushBranch.handler((request) =>

@@ -67,11 +67,17 @@ export const commitChanges = defineHostRequest<Writer & { message: string }, { c
   localSeconds,
 );
 
-export type Update = { status: "updated" | "up-to-date" } | { status: "conflict"; files: string[]; detail: string };
+/** With `markers`, a conflict does not stop the update: both sides are written into the file. */
+export type UpdateRequest = Writer & { markers?: boolean };
 
-export const updateFromBase = defineHostRequest<Writer, Update>(
+export type Update =
+  | { status: "up-to-date" }
+  | { status: "updated"; unresolved: string[] }
+  | { status: "conflict"; files: string[]; detail: string };
+
+export const updateFromBase = defineHostRequest<UpdateRequest, Update>(
   "update-from-base",
-  writer,
+  writer.extend({ markers: z.boolean().optional() }),
   remoteSeconds.list + remoteSeconds.fetch + localSeconds,
 );
 

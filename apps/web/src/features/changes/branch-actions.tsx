@@ -1,6 +1,6 @@
 import type { Update } from "@wheelhouse/core/changes/requests";
-import { ArrowDownToLine, ExternalLink, GitBranch } from "lucide-react";
-import { type ReactNode, useState } from "react";
+import { ExternalLink, GitBranch, RefreshCw } from "lucide-react";
+import { useState } from "react";
 import { ActionButton } from "../../ui/action.tsx";
 import { Button } from "../../ui/button.tsx";
 import { Dialog } from "../../ui/dialog.tsx";
@@ -9,43 +9,53 @@ import { Form, type Values } from "../../ui/form.tsx";
 import { toast } from "../../ui/toast.tsx";
 import { useTRPCClient } from "../api/client.tsx";
 import { useDetails } from "../conversation/details.ts";
+import { showChat } from "../conversation/tabs.ts";
 import { Preformatted } from "../markdown/preformatted.tsx";
 import type { Changes } from "./use-changes.ts";
 
 type Conflict = Update & { status: "conflict" };
 
+/** A button with nothing to do is disabled, not removed, so that the others stay where they are. */
 export function BranchActions({ changes, disabled }: { changes: Changes; disabled: boolean }) {
   const { checkout } = useTRPCClient();
-  const { id: conversationId } = useDetails();
+  const { id: conversationId, space } = useDetails();
   const { base, uncommitted, ahead, pushed, hasRemote } = changes;
   const [committing, setCommitting] = useState<"Commit" | "Commit and push">();
   const [conflict, setConflict] = useState<Conflict>();
 
-  async function update() {
-    const result = await checkout.update.mutate({ conversationId });
-    if (result.status === "conflict") setConflict(result);
-    else
-      toast(result.status === "updated" ? `Updated from ${base.branch}.` : `There is nothing new on ${base.branch}.`);
+  async function update(resolve = false) {
+    const result = await checkout.update.mutate({ conversationId, resolve });
+    setConflict(result.status === "conflict" ? result : undefined);
+    if (result.status === "up-to-date") toast(`There is nothing new on ${base.branch}.`);
+    if (result.status !== "updated") return;
+    if (result.unresolved.length > 0) showChat(space.id);
+    else toast(`Updated from ${base.branch}.`);
   }
 
   const push = async () => toast(`Pushed to ${(await checkout.push.mutate({ conversationId })).branch}.`);
-  const small = { size: "sm", disabled } as const;
+  const mayPush = uncommitted || (ahead > 0 && !pushed);
   return (
     <>
       {hasRemote && (
-        <ActionButton {...small} variant="ghost" aria-label={`Update from ${base.branch}`} action={update}>
-          <ArrowDownToLine className="size-3.5" /> Update
+        <ActionButton
+          size="sm"
+          variant="ghost"
+          disabled={disabled}
+          aria-label={`Update from ${base.branch}`}
+          action={() => update()}
+        >
+          <RefreshCw className="size-3.5" /> <span className="@max-lg:hidden">Update</span>
         </ActionButton>
       )}
-      {uncommitted && (
-        <Button {...small} onClick={() => setCommitting("Commit")}>
-          Commit…
-        </Button>
-      )}
-      {hasRemote && (uncommitted || (ahead > 0 && !pushed)) && (
+      <Button size="sm" disabled={disabled || !uncommitted} onClick={() => setCommitting("Commit")}>
+        Commit…
+      </Button>
+      {hasRemote && (
         <ActionButton
-          {...small}
-          variant="primary"
+          size="sm"
+          variant={mayPush ? "primary" : "secondary"}
+          className="min-w-14"
+          disabled={disabled || !mayPush}
           action={uncommitted ? async () => setCommitting("Commit and push") : push}
         >
           {uncommitted ? "Push…" : "Push"}
@@ -58,7 +68,14 @@ export function BranchActions({ changes, disabled }: { changes: Changes; disable
           onClose={() => setCommitting(undefined)}
         />
       )}
-      {conflict && <ConflictDialog {...conflict} base={base.branch} onClose={() => setConflict(undefined)} />}
+      {conflict && (
+        <ConflictDialog
+          {...conflict}
+          base={base.branch}
+          resolve={() => update(true)}
+          onClose={() => setConflict(undefined)}
+        />
+      )}
     </>
   );
 }
@@ -98,25 +115,33 @@ function CommitDialog({
   );
 }
 
-function ConflictDialog({ base, files, detail, onClose }: Conflict & { base: string; onClose(): void }) {
+type ConflictProps = Conflict & { base: string; resolve(): Promise<void>; onClose(): void };
+
+function ConflictDialog({ base, files, detail, resolve, onClose }: ConflictProps) {
   return (
     <Dialog wide title={`This work conflicts with ${base}`} onClose={onClose}>
-      <p className="text-muted wrap-anywhere">
-        Nothing was changed. Revert these files, or have the agent change them as {base} did, and update again:{" "}
-        <span className="text-ink">{files.slice(0, 50).join(", ")}</span>
-      </p>
-      <Preformatted className="rounded-md border bg-surface p-3">{detail}</Preformatted>
+      <Form
+        submit="Update and have the agent resolve it"
+        action={resolve}
+        beside={<Button onClick={onClose}>Cancel</Button>}
+      >
+        <p className="text-muted wrap-anywhere">
+          Nothing was changed. The agent can combine both sides. Or, to take the side of {base}, revert these files and
+          update again: <span className="text-ink">{files.slice(0, 50).join(", ")}</span>
+        </p>
+        <Preformatted className="max-h-[35dvh] rounded-md border bg-surface p-3">{detail}</Preformatted>
+      </Form>
     </Dialog>
   );
 }
 
-/** A line of its own. Its children say why nothing can be written now. */
-export function BranchStatus({ changes, children }: { changes: Changes; children: ReactNode }) {
+/** `hindrance` says why nothing can be written now. It takes the place of the branch's name, so the diff stays still. */
+export function BranchStatus({ changes, hindrance }: { changes: Changes; hindrance?: string }) {
   const { branch, base, commits, ahead, pushed, pullRequestUrl } = changes;
   return (
-    <p className="flex min-h-6 w-full flex-wrap items-center gap-x-3 text-muted">
-      <span className="flex min-w-0 items-center gap-1.5">
-        <GitBranch className="size-3.5" /> <span className="truncate">{branch}</span>
+    <p className="flex w-full items-center gap-x-3 whitespace-nowrap text-muted leading-5 @max-lg:flex-wrap">
+      <span className="flex min-w-0 grow items-center gap-1.5 @max-lg:w-full">
+        <GitBranch className="size-3.5" /> <span className="truncate">{hindrance ?? branch}</span>
       </span>
       <span title={commits.map(({ id, subject, author }) => `${id.slice(0, 7)} ${subject} (${author})`).join("\n")}>
         {ahead === 0 ? "No" : ahead} {ahead === 1 ? "commit" : "commits"} ahead of {base.branch}
@@ -132,7 +157,6 @@ export function BranchStatus({ changes, children }: { changes: Changes; children
           Open a pull request <ExternalLink className="size-3" />
         </a>
       )}
-      <span className="ml-auto">{children}</span>
     </p>
   );
 }

@@ -12,23 +12,22 @@ import { ChangesView } from "./changes-view.tsx";
 export function ChangesTab() {
   const { id, archived } = useDetails();
   const mayAct = useHasRole("member") && !archived;
-  const isPlanning = useLive(({ state }) => state?.mode === "plan");
-  const isRunning = useLive(({ state }) => Boolean(state?.run));
-  const mayWrite = mayAct && !isPlanning;
+  const hindrance = useLive(({ state }) => {
+    if (state?.mode === "plan") return "Leave plan mode to commit or push.";
+    if (state?.run) return "Commit and push once the agent has finished.";
+  });
+  const disabled = hindrance !== undefined;
   return (
     <ChangesView
       conversationId={id}
       comments={mayAct}
       actions={(changes) => (
         <>
-          {mayWrite && <BranchActions changes={changes} disabled={isRunning} />}
-          <BranchStatus changes={changes}>
-            {mayAct && isPlanning && "Nothing is written in plan mode. Leave it to commit or push."}
-            {mayWrite && isRunning && "Commit and push once the agent has finished."}
-          </BranchStatus>
+          {mayAct && <BranchActions changes={changes} disabled={disabled} />}
+          <BranchStatus changes={changes} hindrance={mayAct ? hindrance : undefined} />
         </>
       )}
-      fileActions={(file) => mayWrite && <RevertButton file={file} disabled={isRunning} />}
+      fileActions={(file) => mayAct && <RevertButton file={file} disabled={disabled} />}
     />
   );
 }

@@ -5,13 +5,13 @@ import { type ReactNode, useState } from "react";
 import { ActionButton } from "../../ui/action.tsx";
 import { Badge } from "../../ui/badge.tsx";
 import { Empty, Failed, Loaded } from "../../ui/states.tsx";
-import { useTRPCClient } from "../api/client.tsx";
 import { LiveConversation, useLive, useLiveStore } from "../conversation/live.tsx";
 import { LineCounts } from "../transcript/diff.tsx";
 import { CommentForm } from "./comment-form.tsx";
 import { FileDiff, type PickedLine } from "./file-diff.tsx";
 import { FileList } from "./file-list.tsx";
 import { type Changes, useChanges } from "./use-changes.ts";
+import { usePatch } from "./use-patch.ts";
 
 type Props = {
   conversationId: string;
@@ -58,28 +58,23 @@ function LiveChanges(props: Props) {
 }
 
 function Summary({ conversationId, since, actions, changes }: Props & { changes: Changes }) {
-  const client = useTRPCClient();
   const { files, fileCount } = changes;
   const total = (side: "added" | "removed") => files.reduce((sum, file) => sum + file[side], 0);
-  const download = async () => {
-    const { url } = await client.checkout.patch.mutate({ conversationId, since });
-    Object.assign(document.createElement("a"), { href: url, download: "" }).click();
-  };
+  const download = usePatch({ conversationId, since });
   return (
     <div className="flex min-h-11 shrink-0 flex-wrap items-center gap-1.5 border-b px-3 py-1.5 text-xs">
       <p className="mr-auto flex items-center gap-2 pr-2 whitespace-nowrap">
         <span className="font-medium">
-          {fileCount.toLocaleString()} {fileCount === 1 ? "file" : "files"} changed
+          {fileCount.toLocaleString()} {fileCount === 1 ? "file" : "files"}{" "}
+          <span className="@max-lg:sr-only">changed</span>
         </span>
         {fileCount > 0 && fileCount === files.length && (
           <LineCounts added={total("added")} removed={total("removed")} />
         )}
       </p>
-      {fileCount > 0 && (
-        <ActionButton size="sm" variant="ghost" aria-label="Download patch" action={download}>
-          <Download className="size-3.5" /> Patch
-        </ActionButton>
-      )}
+      <ActionButton size="sm" variant="ghost" aria-label="Download patch" disabled={fileCount === 0} action={download}>
+        <Download className="size-3.5" /> <span className="@max-lg:hidden">Patch</span>
+      </ActionButton>
       {actions?.(changes)}
     </div>
   );

@@ -1,3 +1,4 @@
+import { randomUUID } from "node:crypto";
 import { hasRole } from "@wheelhouse/commands";
 import { commentMessage, lineComment } from "@wheelhouse/core/changes/comment";
 import {
@@ -25,6 +26,9 @@ const writerOf = (ctx: InConversation) => ({
   by: { id: ctx.person.id, name: ctx.person.name, email: ctx.person.email },
 });
 
+const say = ({ conversationId, space, person }: InConversation, key: string, text: string) =>
+  changeConversation(conversationId, (draft) => postMessage(draft, space, key, { author: named(person), text }));
+
 const comparing = conversationProcedure("viewer").input(z.object({ since: snapshot.optional() }));
 const writing = conversationProcedure("member");
 
@@ -49,11 +53,7 @@ export const checkoutRouter = router({
   /** Sending a key again never doubles the message. */
   comment: writing
     .input(lineComment.extend({ key: id }))
-    .mutation(({ ctx, input }) =>
-      changeConversation(ctx.conversationId, (draft) =>
-        postMessage(draft, ctx.space, input.key, { author: named(ctx.person), text: commentMessage(input) }),
-      ),
-    ),
+    .mutation(({ ctx, input }) => say(ctx, input.key, commentMessage(input))),
 
   revert: writing
     .input(changedFile)
@@ -63,7 +63,14 @@ export const checkoutRouter = router({
     .input(z.object({ message: commitMessage }))
     .mutation(({ ctx, input }) => commitChanges.ask(ctx.space.host, { ...input, ...writerOf(ctx) })),
 
-  update: writing.mutation(({ ctx }) => updateFromBase.ask(ctx.space.host, writerOf(ctx))),
+  /** With `resolve`, a conflict is written into the files, and the agent is asked to resolve it. */
+  update: writing.input(z.object({ resolve: z.boolean().optional() })).mutation(async ({ ctx, input }) => {
+    const result = await updateFromBase.ask(ctx.space.host, { ...writerOf(ctx), markers: input.resolve });
+    if (result.status === "updated" && result.unresolved.length > 0) {
+      await say(ctx, randomUUID(), "Resolve the conflicts that the update left, and keep what both sides meant.");
+    }
+    return result;
+  }),
 
   push: writing.mutation(({ ctx }) => pushBranch.ask(ctx.space.host, writerOf(ctx))),
 });
