@@ -23,6 +23,7 @@ test("two people review, revise and approve a plan, while a viewer reads along",
   await member.page.getByRole("button", { name: /^Comment on “- Multiply/ }).click();
   await member.page.keyboard.type("What about <b>cents</b>?");
   await member.page.keyboard.press("Control+Enter");
+  await expect(threadsOf(member)).toBeFocused();
   await owner.button("Reply").click();
   await owner.page.getByRole("textbox", { name: "Reply" }).fill("Round them.");
   await expectAccessible(owner.page);
@@ -41,7 +42,7 @@ test("two people review, revise and approve a plan, while a viewer reads along",
 
   await owner.button("See what changed").click();
   await expect(owner.page.locator("ins")).toHaveText(", and round");
-  await expect(member.page.getByText("Revision 2 has replaced this one.")).toBeVisible();
+  await expect(member.page.getByRole("status").getByText("Replaced by revision 2")).toBeVisible();
   await expect(member.button("Approve")).toHaveCount(0);
   await member.button("Read it").click();
   await expect(member.button("Resolve")).toBeVisible();
@@ -55,6 +56,8 @@ test("two people review, revise and approve a plan, while a viewer reads along",
   await expect(owner.page.getByRole("checkbox", { name: "Change `total` in cart.js" })).toBeChecked();
   await expect(owner.page.getByText("Plan mode", { exact: true })).toHaveCount(0);
   await expect(member.transcript).toContainText("Member approved revision 2 of the plan");
+  await expect(member.page.getByRole("heading", { level: 1 })).toHaveText("fix the cart");
+  await expectAccessible(member.page);
 });
 
 test("two people edit the todo list at once and lose nothing", async ({ open, team, conversation }) => {

@@ -1,3 +1,4 @@
+import { demoModelName } from "@wheelhouse/core/models/catalogue";
 import { submitPlan } from "@wheelhouse/core/plans/submit";
 import { documentOf, submitPlanTool } from "@wheelhouse/core/plans/tools";
 import type { DraftContext } from "../runs/toolbox.ts";
@@ -5,7 +6,8 @@ import { implement, type Tool } from "../tools/tool.ts";
 
 export const planToolbox: Tool<DraftContext>[] = [
   implement(submitPlanTool, async (input, { draft, run, turn, callId }: DraftContext) => {
-    const revision = await submitPlan(draft, turn.space, callId, { ...documentOf(input), agent: run.agent });
+    const author = { agent: run.agent, scripted: run.model === demoModelName || undefined };
+    const revision = await submitPlan(draft, turn.space, callId, { ...documentOf(input), ...author });
     return `The team has revision ${revision} to review. End your turn now, without repeating the plan.`;
   }),
 ];

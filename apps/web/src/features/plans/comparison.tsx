@@ -33,7 +33,7 @@ function Row({ pieces }: { pieces: Piece[] }) {
       {pieces.map(({ value, added, removed }, index) => {
         if (added)
           return (
-            <ins key={index} className="bg-success/15 decoration-success">
+            <ins key={index} className="bg-success/15 decoration-success [del+&]:ml-1">
               {value}
             </ins>
           );

@@ -19,7 +19,13 @@ export function Passages({ document, revision, threads, mayReview }: Props) {
     (thread) => thread.revision < revision && (!thread.resolved || drafts[keyOf(thread)]),
   );
   const outdated = inherited.filter(({ quote }) => !passages.includes(quote));
-  const view = (thread: Thread) => <ThreadView key={keyOf(thread)} thread={thread} mayReview={mayReview} />;
+  function labelOf(thread: Thread): string {
+    if (thread.comments.length === 0) return `New thread on passage ${thread.passage + 1}`;
+    return threads.length === 1 ? "Thread" : `Thread ${threads.indexOf(thread) + 1}`;
+  }
+  const view = (thread: Thread) => (
+    <ThreadView key={keyOf(thread)} thread={thread} label={labelOf(thread)} mayReview={mayReview} />
+  );
 
   function passageAt(passage: number, content: ReactNode) {
     const quote = passages[passage] ?? "";
@@ -37,6 +43,8 @@ export function Passages({ document, revision, threads, mayReview }: Props) {
           )}
         >
           <div className="min-w-0 flex-1 py-0.5">{content}</div>
+          {/* The text wraps the same once the review is over. */}
+          {!mayReview && <span className="size-7 shrink-0" />}
           {mayReview && (
             <IconButton
               label={`Comment on “${quote.slice(0, 50)}”`}
@@ -60,7 +68,9 @@ export function Passages({ document, revision, threads, mayReview }: Props) {
           <h2 className="font-semibold text-muted text-xs">Open threads on passages that have changed</h2>
           {outdated.map((thread) => (
             <div key={keyOf(thread)} className="mt-2">
-              <blockquote className="wrap-anywhere line-clamp-2 border-l-2 pl-3 text-muted">{thread.quote}</blockquote>
+              <blockquote className="border-l-2 pl-3 text-muted">
+                <Markdown text={thread.quote} />
+              </blockquote>
               {view(thread)}
             </div>
           ))}

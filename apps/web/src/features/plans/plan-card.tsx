@@ -5,9 +5,9 @@ const Summary = lazy(async () => ({ default: (await import("./plan-summary.tsx")
 
 /** Its height is fixed, so the transcript stays still while the rest loads. */
 export const PlanCard = ({ call }: { call: ToolCall }) => (
-  <section aria-label="Submitted plan" className="flex h-16 items-center gap-3 rounded-lg border bg-surface px-3">
+  <div className="flex h-16 items-center gap-3 rounded-lg border bg-surface px-3">
     <Suspense>
       <Summary callId={call.id} />
     </Suspense>
-  </section>
+  </div>
 );

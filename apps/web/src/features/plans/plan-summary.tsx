@@ -1,4 +1,5 @@
 import { Compass } from "lucide-react";
+import type { MouseEvent } from "react";
 import { Button } from "../../ui/button.tsx";
 import { useDetails } from "../conversation/details.ts";
 import { useLive } from "../conversation/live.tsx";
@@ -15,7 +16,9 @@ export function PlanSummary({ callId }: { callId: string }) {
   const plan = useDocument(found?.revision);
   const inReview = useLive(({ state }) => state?.plan?.revision === found?.revision && !state?.plan?.approved);
 
-  function open() {
+  function open({ currentTarget }: MouseEvent<HTMLElement>) {
+    // The tab covers this button, and takes the focus if nothing has it.
+    currentTarget.blur();
     if (found) show(found.revision);
     openTab(space.id, { kind: "plan", label: "Plan", conversationId });
   }
@@ -25,13 +28,15 @@ export function PlanSummary({ callId }: { callId: string }) {
       <Compass aria-hidden className="size-5 text-accent max-sm:hidden" />
       <div className="min-w-0 flex-1">
         <p className="truncate font-semibold">{plan.data?.title ?? "Plan"}</p>
-        {found && (
-          <p className="flex items-center gap-2 overflow-hidden whitespace-nowrap text-muted text-xs">
-            Revision {found.revision} <StatusBadge {...found} />
-          </p>
-        )}
+        <p className="flex h-5 items-center gap-2 overflow-hidden whitespace-nowrap text-muted text-xs">
+          {found && (
+            <>
+              Revision {found.revision} <StatusBadge {...found} />
+            </>
+          )}
+        </p>
       </div>
-      <Button size="sm" variant={inReview ? "primary" : "secondary"} onClick={open}>
+      <Button size="sm" className="w-16" variant={inReview ? "primary" : "secondary"} onClick={open}>
         {inReview ? "Review" : "Open"}
       </Button>
     </>

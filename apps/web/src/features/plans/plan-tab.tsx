@@ -8,7 +8,7 @@ import { useHasRole } from "../api/me.ts";
 import { copyMarkdown } from "../asides/take-away.ts";
 import { useDetails } from "../conversation/details.ts";
 import { useLive } from "../conversation/live.tsx";
-import { column } from "../transcript/row-view.tsx";
+import { column, ScriptedBadge } from "../transcript/row-view.tsx";
 import { Comparison } from "./comparison.tsx";
 import { Decision } from "./decision.tsx";
 import { Passages } from "./passages.tsx";
@@ -17,6 +17,11 @@ import { useReading } from "./reading.ts";
 import { StatusBadge } from "./status-badge.tsx";
 
 const selectClass = "h-7 rounded-md border bg-raised px-1.5 font-medium text-xs";
+
+/** The button that led here is gone, and the arrow keys should scroll the plan. */
+function takeIdleFocus(element: HTMLElement | null): void {
+  if (document.activeElement === document.body) element?.focus();
+}
 
 export function PlanTab() {
   const latest = useLive(({ state }) => state?.plan?.revision);
@@ -58,7 +63,8 @@ function Plan({
 
   return (
     <>
-      <div className="shrink-0 border-b">
+      {/* Its height follows from its width alone, so the plan stays still when someone revises or approves it. */}
+      <div className="@container shrink-0 border-b">
         <div className={`${column} flex flex-wrap items-center gap-2 py-2`}>
           <select
             aria-label="Revision"
@@ -87,37 +93,41 @@ function Plan({
               ))}
             </select>
           )}
-          {shown && <StatusBadge {...shown} />}
-          {shown && <span className="text-muted text-xs max-md:hidden">{formatMoment(shown.at)}</span>}
-          <div className="ml-auto flex items-center gap-2">
-            <IconButton
-              label="Copy the plan"
-              className="max-sm:hidden"
-              onClick={() => plan.data && copyMarkdown("plan.md", planMarkdown(plan.data))}
-            >
-              <Copy className="size-3.5" />
-            </IconButton>
+          <IconButton
+            label="Copy the plan"
+            onClick={() => plan.data && copyMarkdown("plan.md", planMarkdown(plan.data))}
+          >
+            <Copy className="size-3.5" />
+          </IconButton>
+          {plan.data?.scripted && <ScriptedBadge />}
+          <div className="flex h-7 grow items-center gap-2 @max-3xl:w-full">
+            <p role="status" className="mr-auto flex min-w-0 items-center gap-2">
+              {shown && <StatusBadge {...shown} />}
+              {shown && <span className="truncate text-muted text-xs @max-lg:hidden">{formatMoment(shown.at)}</span>}
+            </p>
+            {revision < latest && (
+              <>
+                <Button size="sm" onClick={() => show(latest, revision)}>
+                  See what changed
+                </Button>
+                <Button size="sm" variant="primary" onClick={() => show(latest)}>
+                  Read it
+                </Button>
+              </>
+            )}
             {mayReview && plan.data && revision === latest && (
               <Decision revision={revision} openThreads={threads.filter(({ resolved }) => !resolved).length} />
             )}
           </div>
         </div>
       </div>
-      <div role="status" className="shrink-0 bg-accent/10">
-        {revision < latest && (
-          <div className={`${column} flex flex-wrap items-center gap-2 py-1.5`}>
-            <p className="mr-auto">Revision {latest} has replaced this one.</p>
-            <Button size="sm" onClick={() => show(latest, revision)}>
-              See what changed
-            </Button>
-            <Button size="sm" onClick={() => show(latest)}>
-              Read it
-            </Button>
-          </div>
-        )}
-      </div>
-      {/* biome-ignore lint/a11y/noNoninteractiveTabindex: what scrolls must be reachable by keyboard */}
-      <div key={revision} tabIndex={0} className="flex min-h-0 flex-1 flex-col overflow-y-auto -outline-offset-2">
+      <div
+        key={revision}
+        ref={takeIdleFocus}
+        // biome-ignore lint/a11y/noNoninteractiveTabindex: what scrolls must be reachable by keyboard
+        tabIndex={0}
+        className="flex min-h-0 flex-1 flex-col overflow-y-auto border-b -outline-offset-2"
+      >
         <Loaded query={plan}>
           {(document) => (
             <div className={`${column} py-4 leading-6`}>

@@ -3,7 +3,7 @@ import { Badge } from "../../ui/badge.tsx";
 import { useLive } from "../conversation/live.tsx";
 
 export function StatusBadge({ revision, approvedBy }: Pick<Revision, "revision" | "approvedBy">) {
-  const isLatest = useLive(({ state }) => state?.plan?.revision === revision);
+  const latest = useLive(({ state }) => state?.plan?.revision);
   if (approvedBy) return <Badge tone="success">Approved by {approvedBy}</Badge>;
-  return isLatest ? <Badge tone="accent">In review</Badge> : <Badge>Replaced</Badge>;
+  return revision === latest ? <Badge tone="accent">In review</Badge> : <Badge>Replaced by revision {latest}</Badge>;
 }

@@ -9,11 +9,12 @@ import { TextAreaField } from "../../ui/field.tsx";
 import { Form } from "../../ui/form.tsx";
 import { useTRPCClient } from "../api/client.tsx";
 import { useDetails } from "../conversation/details.ts";
+import { useReview } from "./queries.ts";
 import { useReading } from "./reading.ts";
 
 export const keyOf = ({ revision, passage }: Thread): string => `${revision}:${passage}`;
 
-export function ThreadView({ thread, mayReview }: { thread: Thread; mayReview: boolean }) {
+export function ThreadView({ thread, label, mayReview }: { thread: Thread; label: string; mayReview: boolean }) {
   const client = useTRPCClient();
   const { drafts, setDraft } = useReading();
   const { revision, passage, resolved, comments } = thread;
@@ -21,8 +22,26 @@ export function ThreadView({ thread, mayReview }: { thread: Thread; mayReview: b
   const draft = mayReview ? drafts[keyOf(thread)] : undefined;
   const type = (text: string | undefined) => setDraft(keyOf(thread), text);
 
+  const { refetch } = useReview();
+  const root = useRef<HTMLElement>(null);
+  function close() {
+    root.current?.focus();
+    type(undefined);
+  }
+  async function post(text: string) {
+    await client.plan.comment.mutate({ ...place, text });
+    // A new thread would vanish between its draft and its first comment.
+    await refetch();
+    close();
+  }
+
   const contents = (
-    <section aria-label="Thread" className="my-1.5 max-w-xl space-y-2 rounded-lg border bg-surface p-2.5 sm:ml-4">
+    <section
+      ref={root}
+      aria-label={label}
+      tabIndex={-1}
+      className="outline-none my-1.5 max-w-xl space-y-2 rounded-lg border bg-surface p-2.5 sm:ml-4"
+    >
       {comments.map(({ id, author, text, at }) => (
         <div key={id} className="flex gap-2 leading-5">
           <Avatar name={author.name} size="sm" />
@@ -38,7 +57,8 @@ export function ThreadView({ thread, mayReview }: { thread: Thread; mayReview: b
           label={comments.length > 0 ? "Reply" : "Comment"}
           text={draft}
           type={type}
-          send={() => client.plan.comment.mutate({ ...place, text: draft })}
+          post={() => post(draft)}
+          close={close}
         />
       )}
       {mayReview && draft === undefined && (
@@ -69,17 +89,18 @@ export function ThreadView({ thread, mayReview }: { thread: Thread; mayReview: b
   );
 }
 
-type FormProps = { label: string; text: string; type(text: string | undefined): void; send(): Promise<void> };
+type FormProps = { label: string; text: string; type(text: string): void; post(): Promise<void>; close(): void };
 
-function CommentForm({ label, text, type, send }: FormProps) {
+function CommentForm({ label, text, type, post, close }: FormProps) {
   const field = useRef<HTMLTextAreaElement>(null);
   useEffect(() => {
     // A draft that comes back with its tab does not take the focus.
-    if (!field.current?.value) field.current?.focus();
+    if (field.current?.value) return;
+    field.current?.focus();
+    field.current?.form?.scrollIntoView({ block: "nearest" });
   }, []);
-  const close = () => type(undefined);
   return (
-    <Form submit="Post" action={() => send().then(close)} beside={<Button onClick={close}>Cancel</Button>}>
+    <Form submit="Post" action={post} beside={<Button onClick={close}>Cancel</Button>}>
       <TextAreaField
         ref={field}
         label={label}

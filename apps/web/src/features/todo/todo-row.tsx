@@ -27,6 +27,18 @@ const looks = {
   done: { Icon: CircleCheck, name: "Done", colour: "text-success" },
 };
 
+/** A plan's steps are markdown, and name files and functions in backticks. */
+const withCode = (text: string) =>
+  text.split(/`([^`]+)`/).map((piece, index) =>
+    index % 2 === 0 ? (
+      piece
+    ) : (
+      <code key={index} className="text-[0.9em]">
+        {piece}
+      </code>
+    ),
+  );
+
 export function TodoRow({ item, number, isLast, mayEdit, rewording, setRewording }: Props) {
   const edit = useEdit();
   const wording = useRef<HTMLButtonElement>(null);
@@ -65,7 +77,7 @@ export function TodoRow({ item, number, isLast, mayEdit, rewording, setRewording
     return (
       <li className="flex items-start gap-0.5">
         <Icon role="img" aria-label={name} className={clsx("m-1.5", colour)} />
-        <span className={textClass}>{text}</span>
+        <span className={textClass}>{withCode(text)}</span>
         <span className="flex size-7 items-center justify-center">{numberLabel}</span>
       </li>
     );
@@ -103,7 +115,7 @@ export function TodoRow({ item, number, isLast, mayEdit, rewording, setRewording
           onClick={() => setRewording({ item, text })}
           className={textClass}
         >
-          {text}
+          {withCode(text)}
         </button>
       )}
       <Menu

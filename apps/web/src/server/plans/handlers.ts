@@ -1,4 +1,5 @@
 import { switchMode } from "@wheelhouse/core/conversation/mode";
+import { titleIfUntitled } from "@wheelhouse/core/conversation/post";
 import { changeConversation } from "@wheelhouse/core/conversation/store";
 import { enterPlanMode } from "@wheelhouse/core/plans/mode";
 import { named } from "../access.ts";
@@ -6,7 +7,12 @@ import type { Handlers } from "../commands/outcome.ts";
 
 export const planHandlers: Handlers = {
   async plan({ conversationId, person, send }, { prompt }) {
-    if (prompt) return send(prompt, (draft) => enterPlanMode(draft, named(person)));
+    if (prompt) {
+      return send(prompt, (draft) => {
+        titleIfUntitled(draft, prompt);
+        enterPlanMode(draft, named(person));
+      });
+    }
     const text = await changeConversation(conversationId, (draft) => {
       const { mode, run } = draft.state;
       if (mode === "plan") {
