@@ -1,14 +1,11 @@
-import { existsSync } from "node:fs";
-import { readFile } from "node:fs/promises";
+import { readFile, rm } from "node:fs/promises";
 import { join } from "node:path";
 import { expect, onTestFinished, test } from "vitest";
-import { byRun, claim, setGoal, write } from "./support/goals.ts";
-import { bash, gate, inTurn, startRig } from "./support/rig.ts";
+import { busy, byRun, claim, has, said, setGoal, write } from "./support/goals.ts";
+import { bash, conversationIn, gate, inTurn, startRig } from "./support/rig.ts";
 
 const { mock, stack, owner, newSpace } = await startRig();
 const api = owner.api.goal;
-const said = { text: "That is it." };
-const has = (conversation, path) => existsSync(join(conversation.checkout, path));
 const endless = "touch began; sleep 600";
 
 /** A reply that stays in mid-call until the test ends. */
@@ -149,4 +146,83 @@ test("the interview is told how the repository runs its tests", async () => {
   });
   await api.draft.mutate({ conversationId, text: "/goal make it pass" });
   expect(mock.requests[0].lastUserText).toMatch(/vitest run --project unit.*cargo nextest run/s);
+});
+
+test("Pause, Drop and /stop cut off a call or a verify command, and nothing comes back after a restart", async () => {
+  const { spaceId } = await newSpace();
+  mock.respond(held);
+  const ways = [
+    (goal) => api.pause.mutate(goal.about),
+    (goal) => api.drop.mutate(goal.about),
+    (_goal, conversation) => conversation.submit("/stop"),
+  ];
+  const lines = ["/loop work", `/goal work --verify "touch began; sleep 600"`];
+  const stopped = await Promise.all(
+    ways.flatMap((stop) =>
+      [...lines, lines[1]].map(async (line, index) => {
+        const conversation = conversationIn(stack, owner, {
+          spaceId,
+          ...(await owner.api.conversation.create.mutate({ spaceId })),
+        });
+        await conversation.idle();
+        const name = conversation.conversationId;
+        const goal = await setGoal(conversation, `${line} ${name}`);
+        // The third is stopped at once, which races the start of its verify command.
+        if (index === 0) await expect.poll(() => mock.requests.some(({ raw }) => raw.includes(name))).toBe(true);
+        if (index === 1) await expect.poll(() => has(conversation, "began")).toBe(true);
+        await stop(goal, conversation);
+        return { conversation, goal };
+      }),
+    ),
+  );
+  const atWork = `SELECT FROM "Conversation" WHERE "spaceId" = $1 AND ("leaseHolder" IS NOT NULL OR "dueAt" IS NOT NULL)`;
+  await expect.poll(() => stack.sql(atWork, [spaceId])).toEqual([]);
+
+  await stack.kill("worker");
+  await stack.restart();
+  mock.respond(() => said);
+  await stopped[0].conversation.say("Are you back?");
+  expect(mock.requests).toHaveLength(4);
+  const standings = await Promise.all(stopped.map(async ({ goal }) => (await goal.now()).standing.status));
+  expect(standings).toEqual(["paused", "ended", "paused"].flatMap((status) => [status, status, status]));
+});
+
+test("an archived conversation, plan mode and a checkout that cannot be made each stop a goal with the reason", async () => {
+  const conversation = await newSpace();
+  const { conversationId, spaceId } = conversation;
+  mock.respond(busy);
+  const goal = await setGoal(conversation, "/loop work");
+  await owner.api.conversation.archive.mutate({ conversationId, archived: true });
+  await goal.stands({ reason: "person" });
+  await expect(api.resume.mutate(goal.about)).rejects.toThrow("archived");
+  await expect(conversation.submit("/goal more")).rejects.toThrow("archived");
+
+  await owner.api.conversation.archive.mutate({ conversationId, archived: false });
+  await api.resume.mutate(goal.about);
+  await conversation.submit("/plan");
+  await goal.stands({ detail: expect.stringContaining("Plan mode") });
+  await expect(conversation.submit("/loop more")).rejects.toThrow("Plan mode");
+
+  await rm(conversation.repository, { recursive: true });
+  await rm(join(stack.dataDir, "spaces", spaceId), { recursive: true });
+  const broken = conversationIn(stack, owner, {
+    spaceId,
+    ...(await owner.api.conversation.create.mutate({ spaceId })),
+  });
+  await broken.idle();
+  const { reason } = (await broken.state()).checkout;
+  await (await setGoal(broken, "/loop work")).stands({ status: "paused", detail: reason });
+});
+
+test("an unexpected error in the supervisor pauses the goal after a few tries", async () => {
+  const conversation = await newSpace();
+  mock.respond(byRun(() => [said]));
+  const goal = await setGoal(conversation, "/goal work");
+  const { baseline } = await goal.stands({ reason: "no-progress" });
+  const damage = `UPDATE "Conversation" SET state = replace(state, $2, 'damaged') WHERE id = $1`;
+  await stack.sql(damage, [conversation.conversationId, baseline.tree]);
+
+  mock.respond(byRun(() => [claim, said]));
+  await api.resume.mutate(goal.about);
+  expect(await goal.stands({ detail: expect.stringContaining("met a fault") })).toMatchObject({ runs: 4 });
 });

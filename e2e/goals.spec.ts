@@ -5,7 +5,9 @@ import { startMockModel } from "@wheelhouse/testing/mock-model";
 import { makeRepository } from "@wheelhouse/testing/repository";
 import { startStack } from "@wheelhouse/testing/stack";
 import { expectAccessible, partsOf, shop } from "./support/conversation.ts";
+import { addMockProvider } from "./support/mock-provider.ts";
 import { addPerson, browserOf, ownerOf } from "./support/people.ts";
+import { call } from "./vibe/support.ts";
 
 const test = base.extend({
   /** On a model with a price. */
@@ -21,8 +23,6 @@ const test = base.extend({
     { scope: "worker", timeout: 90_000 },
   ],
 });
-
-const call = (tool, input) => ({ calls: [{ tool, input }] });
 
 async function open(browser, stack, person, { spaceId, conversationId }, options = {}) {
   const page = await (await browserOf(browser, stack, person, options)).newPage();
@@ -57,13 +57,15 @@ test("a goal goes through the interview, fails, runs again, meets its cap, has i
   });
 
   let isFixable = false;
+  let drafting = Promise.resolve();
   const criteria = "total(3, 4) is 12, and sh check.sh exits 0.";
-  mock.respond(({ tools, toolResults, lastUserText }) => {
+  mock.respond(async ({ tools, toolResults, lastUserText }) => {
+    await drafting;
     const terms = {
       verify: "sh check.sh",
       maxRuns: 6,
       scope: "The cart only.",
-      paths: ["cart.js"],
+      paths: ["cart.{js,ts}"],
       stop: "A test looks wrong.",
     };
     if (tools[0].name === "draft_goal") return call("draft_goal", { criteria: "The test passes.", ...terms });
@@ -78,7 +80,14 @@ test("a goal goes through the interview, fails, runs again, meets its cap, has i
   });
 
   const line = "/goal fix the cart's total --budget 0.33";
+  let finishDraft = () => {};
+  drafting = new Promise((resolve) => {
+    finishDraft = resolve;
+  });
   await author.say(line);
+  await expect(author.dialog.locator(":focus")).toContainText("Drafting");
+  await author.page.keyboard.press("Enter");
+  finishDraft();
   await expect(author.dialog.getByRole("textbox", { name: "Success criteria" })).toHaveValue("The test passes.");
   await author.page.keyboard.press("Escape");
   await expect(author.composer).toHaveValue(line);
@@ -94,6 +103,11 @@ test("a goal goes through the interview, fails, runs again, meets its cap, has i
     await expect(author.dialog.getByLabel(point, { exact: true })).toBeFocused();
     await expect(author.button("Skip and run as written")).toBeVisible();
   }
+  await author.dialog.getByLabel("Stop conditions").fill("Half a thought");
+  await author.button("Back").click();
+  await author.button("Next").click();
+  await expect(author.dialog.getByLabel("Stop conditions")).toHaveValue("Half a thought");
+  await author.dialog.getByLabel("Stop conditions").fill("A test looks wrong.");
   await writeFile(slow, "");
   await author.button("Start goal").click();
   await expect(author.composer).toHaveValue("");
@@ -116,9 +130,9 @@ test("a goal goes through the interview, fails, runs again, meets its cap, has i
   isFixable = true;
   await author.page.getByRole("link", { name: "Inbox" }).click();
   await teammate.button("Raise cap").click();
-  await teammate.dialog.getByLabel("Cap in dollars").fill("2");
+  await expect(teammate.dialog.getByLabel("Cap in dollars")).toHaveValue("0.66");
   await teammate.button("Raise and resume").click();
-  await expect(teammate.transcript).toContainText(/Done.*sh check\.sh.*Exit code0.*Runs3/s);
+  await expect(teammate.transcript).toContainText(/Donefix the cart.*sh check\.sh.*Exit code0.*Runs3/s);
   await teammate.transcript.getByRole("button", { name: "Output", exact: true }).click();
   await expect(teammate.transcript).toContainText("cart is right");
   await expectAccessible(teammate.page);
@@ -158,11 +172,14 @@ test("an admin sets the caps, and a goal runs as written when its interview fail
   await dialog.getByRole("button", { name: "Drop" }).click();
   await expect(goals).toContainText("Dropped");
 
-  const provider = { id: "own", kind: "compatible", baseUrl: `${mock.url}/v1`, key: mock.key };
-  await owner.api.model.saveProvider.mutate({ ...provider, models: [{ id: "home-made", window: 100_000 }] });
-  await owner.api.command.submit.mutate({ conversationId: at.conversationId, text: "/model own/home-made", key: "m" });
+  await addMockProvider(owner, mock, [{ id: "home-made", window: 100_000 }]);
+  await owner.api.command.submit.mutate({ conversationId: at.conversationId, text: "/model mock/home-made", key: "m" });
   await say("/loop 1 tidy up");
   await expect(dialog).toContainText("price is unknown");
   await button("Start loop").click();
   await expect(goals).toContainText("At its limit");
+  await button("Raise cap").click();
+  await expect(dialog.getByLabel("Runs")).toBeFocused();
+  await page.keyboard.press("Enter");
+  await expect(goals).toContainText("It has made its 2 runs.");
 });

@@ -1,21 +1,16 @@
 import { once } from "node:events";
-import { existsSync } from "node:fs";
 import { rm, writeFile } from "node:fs/promises";
 import { createServer } from "node:http";
 import { join } from "node:path";
 import { json } from "node:stream/consumers";
 import { extendsRequest } from "@wheelhouse/testing/mock-model";
 import { expect, onTestFinished, test } from "vitest";
-import { byRun, claim, setGoal, write } from "./support/goals.ts";
+import { busy, byRun, claim, has, said, setGoal, write } from "./support/goals.ts";
 import { addPerson } from "./support/people.ts";
 import { bash, conversationIn, gate, startRig } from "./support/rig.ts";
 
 const { mock, stack, owner, newSpace } = await startRig();
-const member = await addPerson(stack, "member", { name: "Member" });
 const api = owner.api.goal;
-const said = { text: "That is it." };
-const busy = byRun((run) => [write(`step-${run}`), said]);
-const has = (conversation, path) => existsSync(join(conversation.checkout, path));
 
 test("P22: a claim proves nothing, the failure goes back, and with more runs the goal ends with a receipt", async () => {
   const conversation = await newSpace();
@@ -141,120 +136,6 @@ test("the CLI prints the receipt, and a bare loop goes on with the latest reques
   });
 });
 
-test("a goal at its cost cap resumes only when the cap is raised, by a member within the space's", async () => {
-  const conversation = conversationIn(stack, member, await newSpace());
-  const usage = { input: 1000, output: 1000 };
-  mock.respond(
-    byRun((run) => [
-      { ...write(`step-${run}`), usage },
-      { ...said, usage },
-    ]),
-  );
-  await expect(conversation.submit("/goal much --budget 201")).rejects.toThrow("$200.00");
-  const goal = await setGoal(conversation, `/goal five steps --budget 0.12 --verify "test -e step-5"`);
-  const { spent } = await goal.stands({ reason: "cost-cap" });
-  expect(spent).toBe(mock.served.length * 18_000);
-  expect(spent).toBeLessThanOrEqual(120_000);
-
-  await member.api.goal.pause.mutate(goal.about);
-  await expect(member.api.goal.resume.mutate(goal.about)).rejects.toThrow("raise its cap");
-  await expect(member.api.goal.raise.mutate({ ...goal.about, capUsd: 0.12 })).rejects.toThrow("in dollars");
-  await expect(member.api.goal.raise.mutate({ ...goal.about, capUsd: 201 })).rejects.toThrow("$200.00");
-  await member.api.goal.raise.mutate({ ...goal.about, capUsd: 5 });
-  await goal.stands({ result: "done" });
-});
-
-test("a person's monthly cap counts what came before it, and a goal stops when its author may no longer spend", async () => {
-  const spender = await addPerson(stack, "member", { name: "Spender" });
-  const conversation = conversationIn(stack, spender, await newSpace());
-  mock.respond(() => ({ text: "Dear.", usage: { input: 5000, output: 9000 } }));
-  await conversation.say("Hello");
-  await api.setPersonCap.mutate({ userId: spender.id, capUsd: 0.15 });
-  expect(await api.personCaps.query()).toContainEqual(expect.objectContaining({ name: "Spender", spent: 150_000 }));
-  const goal = await setGoal(conversation, "/loop work");
-  expect(await goal.stands({ detail: expect.stringContaining("Spender's monthly cap") })).toMatchObject({ runs: 0 });
-  expect(mock.requests).toHaveLength(1);
-
-  mock.respond(busy);
-  await api.setPersonCap.mutate({ userId: spender.id, capUsd: null });
-  await spender.api.goal.resume.mutate(goal.about);
-  await expect.poll(() => has(conversation, "step-1")).toBe(true);
-  await owner.api.people.setRole.mutate({ userId: spender.id, role: "viewer" });
-  await goal.stands({ detail: expect.stringContaining("Spender may no longer") });
-
-  mock.respond(byRun(() => [claim, said]));
-  await member.api.goal.resume.mutate(goal.about);
-  expect(await goal.stands({ result: "unverified" })).toMatchObject({ author: { id: member.id } });
-});
-
-test("with a model of unknown price, also one chosen later, a ceiling on runs and tokens holds", async () => {
-  const models = [{ id: "home-made", window: 10_000_000 }];
-  await owner.api.model.saveProvider.mutate({
-    id: "own",
-    kind: "compatible",
-    baseUrl: `${mock.url}/v1`,
-    key: mock.key,
-    models,
-  });
-  const conversation = await newSpace();
-  const { hold, open } = gate();
-  mock.respond(
-    byRun((run) => [write(`step-${run}`), run === 1 ? { ...said, hold } : { ...said, usage: { input: 3e6 } }]),
-  );
-  const goal = await setGoal(conversation, "/loop work");
-  await expect.poll(() => mock.requests).toHaveLength(2);
-  expect((await goal.now()).maxTokens).toBeUndefined();
-  await conversation.submit("/model own/home-made");
-  const { conversationId } = conversation;
-  expect(await api.preview.query({ conversationId, text: "/goal x" })).toMatchObject({ unpriced: true, maxRuns: 25 });
-  expect(await api.preview.query({ conversationId, text: "/loop 3" })).toMatchObject({ unpriced: true, maxRuns: 3 });
-  open();
-  expect(await goal.stands({ reason: "token-cap" })).toMatchObject({ maxRuns: 26, unpriced: true });
-  mock.respond(() => said);
-  expect((await conversation.cli("/loop 1 more")).stderr).toContain("price is unknown");
-});
-
-test("Pause, Drop and /stop cut off a call or a verify command, and nothing comes back after a restart", async () => {
-  const { spaceId } = await newSpace();
-  const { hold, open } = gate();
-  onTestFinished(open);
-  mock.respond(() => ({ text: "Half an answer", hold }));
-  const ways = [
-    (goal) => api.pause.mutate(goal.about),
-    (goal) => api.drop.mutate(goal.about),
-    (_goal, conversation) => conversation.submit("/stop"),
-  ];
-  const lines = ["/loop work", `/goal work --verify "touch began; sleep 600"`];
-  const stopped = await Promise.all(
-    ways.flatMap((stop) =>
-      [...lines, lines[1]].map(async (line, index) => {
-        const conversation = conversationIn(stack, owner, {
-          spaceId,
-          ...(await owner.api.conversation.create.mutate({ spaceId })),
-        });
-        await conversation.idle();
-        const name = conversation.conversationId;
-        const goal = await setGoal(conversation, `${line} ${name}`);
-        // The third is stopped at once, which races the start of its verify command.
-        if (index === 0) await expect.poll(() => mock.requests.some(({ raw }) => raw.includes(name))).toBe(true);
-        if (index === 1) await expect.poll(() => has(conversation, "began")).toBe(true);
-        await stop(goal, conversation);
-        return { conversation, goal };
-      }),
-    ),
-  );
-  const atWork = `SELECT FROM "Conversation" WHERE "spaceId" = $1 AND ("leaseHolder" IS NOT NULL OR "dueAt" IS NOT NULL)`;
-  await expect.poll(() => stack.sql(atWork, [spaceId])).toEqual([]);
-
-  await stack.kill("worker");
-  await stack.restart();
-  mock.respond(() => said);
-  await stopped[0].conversation.say("Are you back?");
-  expect(mock.requests).toHaveLength(4);
-  const standings = await Promise.all(stopped.map(async ({ goal }) => (await goal.now()).standing.status));
-  expect(standings).toEqual(["paused", "ended", "paused"].flatMap((status) => [status, status, status]));
-});
-
 test("goals queue, a message steers a run or gets its own between two, and the queue moves on", async () => {
   const conversation = await newSpace();
   const { hold, open } = gate();
@@ -282,63 +163,6 @@ test("goals queue, a message steers a run or gets its own between two, and the q
   expect(await first.stands({ result: "done" })).toMatchObject({ runs: 1 });
   await second.stands({ result: "unverified" });
   expect((await conversation.state()).goals).toHaveLength(2);
-});
-
-test("a provider's fault uses no run and parks the goal until its deadline at most", async () => {
-  const conversation = await newSpace();
-  mock.respond(() => ({ error: { kind: "overloaded", retryAfter: 3600 } }));
-  const goal = await setGoal(conversation, "/loop 2s work");
-  await expect.poll(async () => (await goal.now()).faults).toBe(1);
-  expect(await goal.stands({ reason: "deadline" })).toMatchObject({ runs: 0 });
-  expect(mock.requests).toHaveLength(1);
-
-  await api.raise.mutate({ ...goal.about, deadline: Date.now() + 3_600_000 });
-  await expect.poll(async () => (await goal.now()).retryAt).toBeGreaterThan(Date.now() + 20_000);
-  const holders = await stack.sql(`SELECT "leaseHolder" FROM "Conversation" WHERE id = $1`, [
-    conversation.conversationId,
-  ]);
-  expect(holders).toEqual([{ leaseHolder: null }]);
-  await api.drop.mutate(goal.about);
-});
-
-test("an archived conversation, plan mode and a checkout that cannot be made each stop a goal with the reason", async () => {
-  const conversation = await newSpace();
-  const { conversationId, spaceId } = conversation;
-  mock.respond(busy);
-  const goal = await setGoal(conversation, "/loop work");
-  await owner.api.conversation.archive.mutate({ conversationId, archived: true });
-  await goal.stands({ reason: "person" });
-  await expect(api.resume.mutate(goal.about)).rejects.toThrow("archived");
-  await expect(conversation.submit("/goal more")).rejects.toThrow("archived");
-
-  await owner.api.conversation.archive.mutate({ conversationId, archived: false });
-  await api.resume.mutate(goal.about);
-  await conversation.submit("/plan");
-  await goal.stands({ detail: expect.stringContaining("Plan mode") });
-  await expect(conversation.submit("/loop more")).rejects.toThrow("Plan mode");
-
-  await rm(conversation.repository, { recursive: true });
-  await rm(join(stack.dataDir, "spaces", spaceId), { recursive: true });
-  const broken = conversationIn(stack, owner, {
-    spaceId,
-    ...(await owner.api.conversation.create.mutate({ spaceId })),
-  });
-  await broken.idle();
-  const { reason } = (await broken.state()).checkout;
-  await (await setGoal(broken, "/loop work")).stands({ status: "paused", detail: reason });
-});
-
-test("an unexpected error in the supervisor pauses the goal after a few tries", async () => {
-  const conversation = await newSpace();
-  mock.respond(byRun(() => [said]));
-  const goal = await setGoal(conversation, "/goal work");
-  const { baseline } = await goal.stands({ reason: "no-progress" });
-  const damage = `UPDATE "Conversation" SET state = replace(state, $2, 'damaged') WHERE id = $1`;
-  await stack.sql(damage, [conversation.conversationId, baseline.tree]);
-
-  mock.respond(byRun(() => [claim, said]));
-  await api.resume.mutate(goal.about);
-  expect(await goal.stands({ detail: expect.stringContaining("met a fault") })).toMatchObject({ runs: 4 });
 });
 
 test("in the demo a goal runs to its receipt", async () => {

@@ -1,7 +1,12 @@
+import { existsSync } from "node:fs";
+import { join } from "node:path";
 import { expect } from "vitest";
 
 export const write = (path, content = "x\n") => ({ calls: [{ tool: "write", input: { path, content } }] });
 export const claim = { calls: [{ tool: "goal_done", input: {} }] };
+export const said = { text: "That is it." };
+
+export const has = (conversation, path) => existsSync(join(conversation.checkout, path));
 
 const runNote = /^(?:Goal|Loop), run (\d+)$/m;
 
@@ -13,6 +18,9 @@ export const byRun = (answersFor) => (request) => {
   const results = request.messages.slice(at).filter(({ role }) => role === "tool");
   return answers[Math.min(results.length, answers.length - 1)];
 };
+
+/** An agent that changes a file in every run, and is never done. */
+export const busy = byRun((run) => [write(`step-${run}`), said]);
 
 /** Submits a `/goal` or `/loop` line, and gives the means to follow and steer it. */
 export async function setGoal(conversation, line, more = {}) {

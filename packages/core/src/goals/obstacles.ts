@@ -15,7 +15,6 @@ export async function whyAuthorCannotPay({ author }: Goal, spaceId: string): Pro
 /** Why no goal can work in this conversation as it stands. */
 export function whyNoGoals({ archived, state }: Conversation): string | undefined {
   if (archived) return "This conversation is archived. Restore it to go on.";
-  if (state.assignment) return "This is a worker's transcript. Set the goal in its conductor's conversation.";
   if (state.mode === "plan")
     return "Plan mode lets nothing be changed. Approve the plan, or leave the mode with /plan.";
 }

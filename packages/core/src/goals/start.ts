@@ -12,6 +12,7 @@ import type { Space } from "../spaces/space.ts";
 import { activeGoal, type Goal } from "./goal.ts";
 import { goalLimits, holdTo } from "./limits.ts";
 import { whyNoGoals } from "./obstacles.ts";
+import { hasRunItsCourse, isOver } from "./words.ts";
 
 /** A person in a conversation. */
 export type Actor = { conversationId: string; space: Space; person: Person };
@@ -26,6 +27,8 @@ export type Wish = Pick<Goal, "kind" | "objective" | "terms" | "verify" | "maxRu
 type Line = { text: string; key: string; dismissed?: string[] };
 
 const dayMs = 24 * 60 * 60_000;
+/** Loops that have run their course stay listed, so that they can be given more runs or time. */
+const spentLoopsKept = 5;
 
 export function assertWithinSpaceCap({ space, person }: Actor, cap: number): void {
   if (cap <= space.monthlyCap || hasRole(person.role, "admin")) return;
@@ -65,7 +68,7 @@ export async function proposeGoal(actor: Actor, conversation: Conversation, wish
   if (verify && (verify.length > goalLimits.term || verify.includes("\0"))) {
     throw new Refusal(`A verify command is ${goalLimits.term} characters at most, with no NUL. Put it in a script.`);
   }
-  if ((state.goals ?? []).filter(({ standing }) => standing.status !== "ended").length >= goalLimits.open) {
+  if ((state.goals ?? []).filter((goal) => !isOver(goal)).length >= goalLimits.open) {
     throw new Refusal(`This conversation has ${goalLimits.open} unfinished goals. Drop one in the sidebar first.`);
   }
   const cap = budgetUsd ? Math.round(budgetUsd * 1e6) : Number(space.goalCap);
@@ -99,7 +102,9 @@ export function startGoal(actor: Actor, { text, key, dismissed = [] }: Line, wis
       ultrathink: keywords.includes("ultrathink") || undefined,
       orchestrate: keywords.includes("orchestrate") || undefined,
     };
-    state.goals = [...(state.goals ?? []), goal];
+    const { goals = [] } = state;
+    const forgotten = goals.filter(hasRunItsCourse).slice(0, -spentLoopsKept);
+    state.goals = [...goals.filter((each) => !forgotten.includes(each)), goal];
     enlist(draft, goal);
     titleIfUntitled(draft, goal.objective);
     return id;

@@ -29,6 +29,9 @@ export const reviewWords: Record<Receipt["review"][number]["why"], string> = {
 export const hasRunItsCourse = ({ kind, standing }: Goal): boolean =>
   kind === "loop" && standing.status === "paused" && (standing.reason === "run-cap" || standing.reason === "deadline");
 
+/** Nothing more is wanted of it, or of anyone. */
+export const isOver = (goal: Goal): boolean => goal.standing.status === "ended" || hasRunItsCourse(goal);
+
 export function standingWords(goal: Goal): string {
   const { standing } = goal;
   if (standing.status === "ended") return resultWords[standing.result];

@@ -48,29 +48,26 @@ function Facts({ goal }: { goal: Goal }) {
       <Fact name="Runs">{maxRuns ? `${runs} of ${maxRuns}` : runs}</Fact>
       {maxTokens && <Fact name="Tokens">{`${compact.format(tokens)} of ${compact.format(maxTokens)}`}</Fact>}
       {deadline && <Fact name="Deadline">{formatMoment(deadline)}</Fact>}
-      {last && (
+      {goal.verify && (
         <Fact name="Last verify">
-          <span className={last.exitCode === 0 ? "text-success" : "text-danger"}>
-            {last.exitCode === 0 ? "passed" : `failed, exit ${last.exitCode}`}
-          </span>
+          {last?.exitCode === 0 && <span className="text-success">passed</span>}
+          {last && last.exitCode !== 0 && <span className="text-danger">failed, exit {last.exitCode}</span>}
+          {!last && "none yet"}
         </Fact>
       )}
     </dl>
   );
 }
 
-function Verification({ goal: { id, verify, verifying, approval, lastVerification } }: { goal: Goal }) {
+/** It keeps its height from run to run, so that nothing below it moves. A command to approve is shown whole. */
+function Verification({ goal: { verify, verifying, approval, lastVerification } }: { goal: Goal }) {
   const live = useLive(({ streaming }) => (streaming?.stream === verifying ? streaming?.output?.text : undefined));
-  const output = (text = "") => (
-    <div className="rounded-md border bg-surface text-ink">
-      <Output text={`$ ${verify}\n${text}`} tail={approval !== "asked"} />
-    </div>
-  );
-  if (verifying || approval === "asked") return output(live);
+  const isAsking = approval === "asked";
+  const output = verifying || isAsking ? live : lastVerification?.output;
   return (
-    <Fold id={`verify:${id}`} label={lastVerification ? "Verify output" : "Verify command"}>
-      {output(lastVerification?.output)}
-    </Fold>
+    <div className={clsx("rounded-md border bg-surface", !isAsking && "flex h-24 flex-col")}>
+      <Output text={`$ ${verify}\n${output ?? ""}`} tail={!isAsking} />
+    </div>
   );
 }
 

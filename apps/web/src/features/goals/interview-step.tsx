@@ -3,29 +3,36 @@ import { Button } from "../../ui/button.tsx";
 import { Field, TextAreaField } from "../../ui/field.tsx";
 import { Form } from "../../ui/form.tsx";
 import type { Outputs } from "../api/client.tsx";
-import type { Answers, Point } from "./points.ts";
+import type { Answers, Point, Typed } from "./points.ts";
 
 type Pushback = Outputs["goal"]["review"];
 
 type StepProps = {
   point: Point;
   answers: Partial<Answers>;
+  typed: Typed;
+  type(more: Typed): void;
   submit: string;
   review(given: Partial<Answers>): Promise<Pushback>;
   accept(given: Partial<Answers>): Promise<void>;
   beside: ReactNode;
 };
 
-const linesOf = (text: string) => text.split(/[\n,]/).flatMap((line) => line.trim() || []);
+/** A comma inside braces belongs to its glob. */
+const pathsIn = (text: string) => text.split(/,(?![^{]*})/).flatMap((path) => path.trim() || []);
 
 /** One point. The model judges only what the person wrote: its own words and a number need no second look. */
-export function InterviewStep({ point: { name, title, hint }, answers, submit, review, accept, beside }: StepProps) {
+export function InterviewStep({ point, answers, typed, type, submit, review, accept, beside }: StepProps) {
+  const { name, title, hint } = point;
   const first = String(answers[name] ?? "");
-  const [value, setValue] = useState(first);
+  const value = typed[name] ?? first;
+  const setValue = (text: string) => type({ [name]: text });
+  const pathsText = typed.paths ?? answers.paths?.join(", ") ?? "";
   const [pushback, setPushback] = useState<Pushback>(null);
   const root = useRef<HTMLDivElement>(null);
 
-  async function send(paths: string[]) {
+  async function send() {
+    const paths = pathsIn(pathsText);
     if (name === "maxRuns") return accept({ maxRuns: Number(value) });
     const given = { [name]: value.trim(), ...(name === "scope" && { paths }) };
     const isKnown = value === first || value === pushback?.suggestion;
@@ -51,42 +58,45 @@ export function InterviewStep({ point: { name, title, hint }, answers, submit, r
   const suggestion = pushback?.suggestion;
   return (
     <div ref={root}>
-      <Form submit={submit} action={({ text }) => send(linesOf(text("paths")))} beside={beside}>
-        {name === "maxRuns" ? (
-          <Field {...field} type="number" min={1} max={100_000} className="max-w-32" />
-        ) : (
-          <TextAreaField
-            {...field}
-            rows={name === "verify" ? 2 : 4}
-            spellCheck={name !== "verify"}
-            className={name === "verify" ? "font-mono" : undefined}
-          />
-        )}
-        {name === "scope" && (
-          <Field
-            label="Paths"
-            name="paths"
-            hint="Folders, files and globs, with commas between. A change outside them needs review. Leave it empty for the whole repository."
-            defaultValue={answers.paths?.join(", ")}
-            className="font-mono"
-          />
-        )}
-        {pushback && (
-          <div
-            role="alert"
-            className="space-y-2 rounded-md border border-warning/30 bg-warning/10 px-3 py-2 wrap-anywhere"
-          >
-            <p className="font-medium">{pushback.objection}</p>
-            {suggestion && (
-              <>
-                <p className="whitespace-pre-wrap">{suggestion}</p>
-                <Button size="sm" onClick={() => adopt(suggestion)}>
-                  Use this
-                </Button>
-              </>
-            )}
-          </div>
-        )}
+      <Form submit={submit} action={send} beside={beside}>
+        {/* As high as the highest step, so that Next stays under the pointer. */}
+        <div className="flex min-h-74 flex-col gap-4 sm:min-h-52">
+          {name === "maxRuns" ? (
+            <Field {...field} type="number" min={1} max={100_000} className="max-w-32" />
+          ) : (
+            <TextAreaField
+              {...field}
+              rows={name === "scope" ? 2 : 4}
+              spellCheck={name !== "verify"}
+              className={name === "verify" ? "font-mono" : undefined}
+            />
+          )}
+          {name === "scope" && (
+            <Field
+              label="Paths"
+              hint="Folders, files and globs, with commas between. A change outside them needs review. Leave it empty for the whole repository."
+              value={pathsText}
+              onChange={({ target }) => type({ paths: target.value })}
+              className="font-mono"
+            />
+          )}
+          {pushback && (
+            <div
+              role="alert"
+              className="space-y-2 rounded-md border border-warning/30 bg-warning/10 px-3 py-2 wrap-anywhere"
+            >
+              <p className="font-medium">{pushback.objection}</p>
+              {suggestion && (
+                <>
+                  <p className="whitespace-pre-wrap">{suggestion}</p>
+                  <Button size="sm" onClick={() => adopt(suggestion)}>
+                    Use this
+                  </Button>
+                </>
+              )}
+            </div>
+          )}
+        </div>
       </Form>
     </div>
   );

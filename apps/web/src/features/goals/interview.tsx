@@ -11,7 +11,7 @@ import { type Outputs, useTRPC } from "../api/client.tsx";
 import { showSidebar } from "../conversation/sidebar.tsx";
 import { type Interviewed, interviewed } from "./commands.ts";
 import { InterviewStep } from "./interview-step.tsx";
-import { type Answers, points } from "./points.ts";
+import { type Answers, points, type Typed } from "./points.ts";
 
 const Warning = ({ children }: { children: ReactNode }) => (
   <p role="status" className="rounded-md border border-warning/30 bg-warning/10 px-3 py-2 text-xs wrap-anywhere">
@@ -70,7 +70,10 @@ export function Interview({ line }: { line: Interviewed }) {
       {isDrafting ? (
         <>
           {preview.data.unpriced && <Warning>{unknownPriceWords(preview.data)}</Warning>}
-          <Loading>Drafting the five points from the repository…</Loading>
+          {/* It takes the focus, or a second Enter on the line would skip the interview and start spending. */}
+          <div tabIndex={-1} data-autofocus className="flex h-79 shrink-0 outline-none sm:h-62">
+            <Loading>Drafting the five points from the repository…</Loading>
+          </div>
           {skip}
         </>
       ) : (
@@ -103,6 +106,7 @@ function Steps({ line, preview, drafted, failure, skip }: StepsProps) {
     verify: args.verify ?? drafted.verify,
     maxRuns: args.maxRuns ?? drafted.maxRuns,
   });
+  const [typed, setTyped] = useState<Typed>({});
   const point = points[at];
   if (!point) return null;
   const isLast = at === points.length - 1;
@@ -148,6 +152,8 @@ function Steps({ line, preview, drafted, failure, skip }: StepsProps) {
         key={point.name}
         point={point}
         answers={answers}
+        typed={typed}
+        type={(more) => setTyped({ ...typed, ...more })}
         submit={isLast ? "Start goal" : "Next"}
         review={async (given) =>
           failure ? null : client.goal.review.mutate({ ...about, point: point.name, answers: { ...answers, ...given } })

@@ -1,6 +1,8 @@
 import type { Inputs } from "../api/client.tsx";
 
 export type Answers = Inputs["goal"]["start"]["answers"];
+/** What stands in the fields, accepted or not, so that Back loses nothing. */
+export type Typed = Partial<Record<keyof Answers, string>>;
 export type Point = { name: Inputs["goal"]["review"]["point"]; title: string; hint: string };
 
 export const points: Point[] = [
