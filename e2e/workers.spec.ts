@@ -68,7 +68,7 @@ test("a conductor's three workers touch one file, the conflict is resolved, and 
   const [member, viewer] = await Promise.all([open("member"), open("viewer")]);
   await member.say("/vibe Fill the menu");
   await expect(viewer.row("prices")).toContainText("Merged");
-  await expect(viewer.row("coffee")).toContainText(/Working.*Thinking….*\$0\.0\d+.*1 file \+1 −0/);
+  await expect(viewer.row("coffee")).toContainText(/Working.*Thinking….*1 file \+1 −0.*\$0\.0\d+/);
   await expect(viewer.row("coffee").getByRole("button")).toHaveCount(1);
   await viewer.button("coffee").click();
   await expect(viewer.tab("coffee").getByRole("log")).toContainText("echo coffee >> menu.txt");
@@ -86,7 +86,7 @@ test("a conductor's three workers touch one file, the conflict is resolved, and 
   await expect(member.row("cake")).toContainText("Conflict");
   await viewer.button("cake").click();
   await viewer.button("Diff").click();
-  await expect(viewer.tab("cake")).toContainText(/menu\.txt.*\+cake/);
+  await expect(viewer.tab("cake")).toContainText(/menu\.txt.*\+cake.*Not merged/);
   await viewer.page.emulateMedia({ colorScheme: "dark" });
   await expectAccessible(viewer.page);
 
@@ -132,7 +132,8 @@ test("the owner sets a tier, approves a worker's command, stops it, and gets its
   await owner.button("soup").click();
   await owner.button("Approve").click();
   await expect(owner.row("soup")).toContainText("1 file +1");
-  await owner.button("Stop soup").click();
+  await expect(owner.tab("soup").getByRole("button", { name: /^Stop/ })).toHaveCount(1);
+  await owner.tab("soup").getByRole("button", { name: "Stop soup" }).click();
   await expect(owner.row("soup")).toContainText("Stopped");
   await owner.say("/vibe");
   await expect(page.getByText("Vibe mode is off.")).toBeVisible();

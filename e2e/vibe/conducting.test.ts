@@ -1,24 +1,11 @@
 import { rename, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { bash, gate, startRig } from "../support/rig.ts";
-import {
-  after,
-  call,
-  cast,
-  done,
-  spawn,
-  textAt,
-  together,
-  wait,
-  waitForAll,
-  withCrew,
-  workerOf,
-  write,
-} from "./support.ts";
+import { bash, gate } from "../support/rig.ts";
+import { startVibeRig } from "./rig.ts";
+import { after, call, cast, done, spawn, textAt, together, wait, waitForAll, workerOf, write } from "./support.ts";
 
-const { mock, stack, owner, newSpace } = await startRig();
-const open = async (files, settings) => withCrew(stack, await newSpace(files, settings));
+const { mock, stack, owner, open } = await startVibeRig();
 const requestsOf = (name) => mock.requests.filter((request) => workerOf(request) === name);
 const toolsOf = ({ tools }) => tools.map(({ name }) => name);
 

@@ -4,24 +4,11 @@ import { readdir } from "node:fs/promises";
 import { join } from "node:path";
 import { execa } from "execa";
 import { expect, test } from "vitest";
-import { bash, gate, startRig } from "../support/rig.ts";
-import {
-  after,
-  call,
-  cast,
-  done,
-  spawn,
-  textAt,
-  together,
-  wait,
-  waitForAll,
-  withCrew,
-  workerOf,
-  write,
-} from "./support.ts";
+import { bash, gate } from "../support/rig.ts";
+import { startVibeRig } from "./rig.ts";
+import { after, call, cast, done, spawn, textAt, together, wait, waitForAll, workerOf, write } from "./support.ts";
 
-const { mock, stack, owner, newSpace } = await startRig();
-const open = async () => withCrew(stack, await newSpace());
+const { mock, stack, owner, open } = await startVibeRig();
 
 /** A conductor that waits for two workers, each of which has left a detached loop appending to a file. */
 async function looping() {

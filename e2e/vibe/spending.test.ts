@@ -1,23 +1,19 @@
 import { formatMoney } from "@wheelhouse/core/budget/money";
 import { expect, test } from "vitest";
-import { gate, startRig } from "../support/rig.ts";
-import { call, cast, done, spawn, together, wait, waitForAll, withCrew, workerOf } from "./support.ts";
+import { addMockProvider } from "../support/mock-provider.ts";
+import { gate } from "../support/rig.ts";
+import { startVibeRig } from "./rig.ts";
+import { call, cast, done, spawn, together, wait, waitForAll, workerOf } from "./support.ts";
 
-const { mock, stack, owner, newSpace } = await startRig({ wire: "chat" });
+const { mock, owner, open } = await startVibeRig({ wire: "chat" });
 
 /** In dollars for a million tokens. A call of `dear` costs up to $0.30. */
 const prices = { cheap: { input: 1, output: 2, cacheRead: 0.1 }, dear: { input: 0.01, output: 30, cacheRead: 0.001 } };
 const models = Object.entries(prices).map(([id, price]) => ({ id, price, window: 200_000, maxOutput: 9_990 }));
-await owner.api.model.saveProvider.mutate({
-  id: "mock",
-  kind: "compatible",
-  baseUrl: `${mock.url}/v1`,
-  key: mock.key,
-  models,
-});
+await addMockProvider(owner, mock, models);
 
-async function open() {
-  const c = withCrew(stack, await newSpace());
+async function openPriced() {
+  const c = await open();
   await owner.api.space.update.mutate({ spaceId: c.spaceId, model: "mock/cheap" });
   await owner.api.worker.setTiers.mutate({ spaceId: c.spaceId, fast: null, good: "mock/dear" });
   return c;
@@ -31,7 +27,7 @@ const servedCost = () =>
   }, 0);
 
 test("P24: of eight workers that each want $0.30 under a goal's $1, three start, and the goal stops at its cap", async () => {
-  const c = await open();
+  const c = await openPriced();
   const names = [..."abcdefgh"];
   const spawns = names.map((name) => spawn(name));
   const claim = call("goal_done");
@@ -60,7 +56,7 @@ test("P24: of eight workers that each want $0.30 under a goal's $1, three start,
 });
 
 test("P31: /usage and the budget add up a cached turn, two workers, a /compact and a /btw, each call once", async () => {
-  const c = await open();
+  const c = await openPriced();
   const usage = { input: 20_000, cacheRead: 10_000, output: 5000 };
   const paid = (answer) => ({ ...answer, usage });
   const crew = cast({
@@ -86,7 +82,7 @@ test("P31: /usage and the budget add up a cached turn, two workers, a /compact a
 });
 
 test("a conductor that keeps starting workers is called back ten times, and then waits for a person", async () => {
-  const c = withCrew(stack, await newSpace());
+  const c = await open();
   mock.respond(
     cast({ conductor: [({ messages }) => (messages.at(-1).role === "tool" ? done : spawn("a"))], a: [done] }),
   );

@@ -27,26 +27,3 @@ export const after = (gate, answer) => () => gate.hold.then(() => answer);
 export const waitForAll = ({ messages }) => (/No worker is working\.$/.test(messages.at(-1).text) ? done : wait);
 
 export const textAt = (...path) => (existsSync(join(...path)) ? readFileSync(join(...path), "utf8") : null);
-
-/** A conversation of the rig, with ways to look at its workers. */
-export function withCrew(stack, conversation) {
-  const worker = async (name) => (await conversation.state()).workers?.findLast((each) => each.name === name);
-  return {
-    ...conversation,
-    worker,
-    ids: async (name) => ({ conversationId: conversation.conversationId, workerId: (await worker(name)).id }),
-    cloneOf: async (name) => join(conversation.checkout, "..", (await worker(name))?.id ?? "none"),
-    statuses: async () =>
-      Object.fromEntries((await conversation.state()).workers?.map((w) => [w.name, w.status]) ?? []),
-    results: async (tool) =>
-      (await conversation.all("result")).flatMap((body) => (body.tool === tool ? body.text : [])),
-    /** How many of the space's conversations have a run or anything due. */
-    active: async () =>
-      (
-        await stack.sql(
-          `SELECT FROM "Conversation" WHERE "spaceId" = $1 AND ("dueAt" IS NOT NULL OR state NOT LIKE '{"run":null%')`,
-          [conversation.spaceId],
-        )
-      ).length,
-  };
-}

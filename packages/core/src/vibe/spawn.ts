@@ -5,6 +5,7 @@ import { newRun } from "../conversation/runs.ts";
 import { type ConversationState, initialState, type Run } from "../conversation/state.ts";
 import type { Draft } from "../conversation/store.ts";
 import { wake } from "../conversation/wake.ts";
+import { demoModelName } from "../models/catalogue.ts";
 import { Refusal } from "../refusal.ts";
 import { removeFiles } from "../repository/requests.ts";
 import type { Space } from "../spaces/space.ts";
@@ -68,6 +69,7 @@ export async function spawnWorker(
     id,
     name,
     task: oneLine(task, 200),
+    scripted: run.model === demoModelName || undefined,
     tier,
     userId: run.userId,
     status: "working",

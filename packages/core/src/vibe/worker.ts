@@ -15,6 +15,8 @@ export type Worker = {
   name: string;
   /** The start of its first task. */
   task: string;
+  /** The demo's model set the task. */
+  scripted?: true;
   tier: Tier;
   /** Who pays for it. */
   userId: string;

@@ -8,6 +8,7 @@ import { Badge } from "../../ui/badge.tsx";
 import { IconButton } from "../../ui/button.tsx";
 import { useTRPC, useTRPCClient } from "../api/client.tsx";
 import { useHasRole } from "../api/me.ts";
+import { usePatch } from "../changes/use-patch.ts";
 import { useDetails, useRefetchOn } from "../conversation/details.ts";
 import { useLive } from "../conversation/live.tsx";
 
@@ -38,7 +39,7 @@ export function useCostUpdates(): void {
 
 export function Cost({ worker }: WorkerProps) {
   const cost = useQuery(useCostsQuery()).data?.[worker.id];
-  return cost !== undefined && <span className="tabular-nums">{formatMoney(cost)}</span>;
+  return cost !== undefined && <span className="ml-auto tabular-nums">{formatMoney(cost)}</span>;
 }
 
 export function StopButton({ worker }: WorkerProps) {
@@ -54,13 +55,9 @@ export function StopButton({ worker }: WorkerProps) {
 }
 
 export function PatchButton({ worker }: WorkerProps) {
-  const client = useTRPCClient();
   const { id, name, status, since, size } = worker;
+  const download = usePatch({ conversationId: id, since });
   if (isBusy(worker) || status === "merged" || !since || size?.files === 0) return null;
-  async function download() {
-    const { url } = await client.checkout.patch.mutate({ conversationId: id, since });
-    Object.assign(document.createElement("a"), { href: url, download: "" }).click();
-  }
   return (
     <IconButton label={`Download the unmerged work of ${name} as a patch`} onClick={() => attempt(download())}>
       <Download className="size-3.5" />

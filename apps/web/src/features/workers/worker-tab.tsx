@@ -1,5 +1,5 @@
 import { useMutation } from "@tanstack/react-query";
-import { diffStart, takesMessages, workerIn } from "@wheelhouse/core/vibe/worker";
+import { diffStart, takesMessages, type Worker, workerIn } from "@wheelhouse/core/vibe/worker";
 import { useState } from "react";
 import { Button } from "../../ui/button.tsx";
 import { Empty, Loading } from "../../ui/states.tsx";
@@ -11,10 +11,24 @@ import { useDetails } from "../conversation/details.ts";
 import { LiveConversation, useLive } from "../conversation/live.tsx";
 import { column } from "../transcript/row-view.tsx";
 import { Transcript } from "../transcript/transcript.tsx";
-import { Cost, PatchButton, Status, useCostUpdates, type WorkerProps } from "./parts.tsx";
+import { currentStep } from "./current-step.ts";
+import { Cost, PatchButton, Status, StopButton, useCostUpdates, type WorkerProps } from "./parts.tsx";
 
 const views = ["Transcript", "Diff"] as const;
 type View = (typeof views)[number];
+
+const outcomes = {
+  finished: "It is merged once the conductor waits or ends its turn.",
+  merged: "Its work is merged, and shows in the Changes tab.",
+  conflict: "Not merged: its work overlaps with other changes.",
+  failed: "It failed, and its work is not merged.",
+  stopped: "It was stopped, and its work is not merged.",
+};
+
+const invitations: Partial<Record<Worker["status"], string>> = {
+  working: "Steer it…",
+  conflict: "Ask it to resolve that…",
+};
 
 export function WorkerTab({ workerId }: { workerId: string }) {
   const worker = useLive(({ state }) => (state ? workerIn(state, workerId) : undefined));
@@ -25,11 +39,11 @@ export function WorkerTab({ workerId }: { workerId: string }) {
   if (!worker) return <Empty title="This worker is no longer listed">Its work was merged. Close this tab.</Empty>;
   return (
     <>
-      <div className="flex min-h-11 shrink-0 flex-wrap items-center gap-x-2.5 border-b px-3 py-1.5 text-muted text-xs">
+      <div className="flex h-11 shrink-0 items-center gap-2 border-b px-3 text-muted text-xs">
         <h2 className="truncate font-semibold text-ink text-sm">{worker.name}</h2>
         <Status worker={worker} />
-        <Cost worker={worker} />
         <span className="ml-auto flex gap-1">
+          <StopButton worker={worker} />
           {view === "Transcript" && <PatchButton worker={worker} />}
           {views.map((each) => (
             <Button
@@ -52,7 +66,7 @@ export function WorkerTab({ workerId }: { workerId: string }) {
           {isListening ? (
             <MessageForm worker={worker} />
           ) : (
-            <p className="text-muted text-xs">
+            <p className="px-1 text-muted text-xs leading-8">
               {worker.callId ? "This delegate has ended." : "Turn on /vibe to give this worker more work."}
             </p>
           )}
@@ -64,6 +78,8 @@ export function WorkerTab({ workerId }: { workerId: string }) {
 
 function Work({ worker, view }: WorkerProps & { view: View }) {
   const since = diffStart(worker);
+  const step = useLive(currentStep);
+  const isWaiting = useLive(({ state }) => Boolean(state?.run?.wait));
   useCostUpdates();
   return (
     <>
@@ -71,7 +87,14 @@ function Work({ worker, view }: WorkerProps & { view: View }) {
       {view === "Diff" && since && <ChangesView key={since.id} conversationId={worker.id} since={since} />}
       {view === "Diff" && !since && <Empty title="No changes yet">This worker has no copy of the files so far.</Empty>}
       <div className={`${column} shrink-0`}>
-        <Activity />
+        {isWaiting ? (
+          <Activity />
+        ) : (
+          <p className="flex h-8 items-center gap-2 px-1 text-muted text-xs">
+            <span className="truncate">{worker.status === "working" ? step : outcomes[worker.status]}</span>
+            <Cost worker={worker} />
+          </p>
+        )}
       </div>
     </>
   );
@@ -96,7 +119,7 @@ function MessageForm({ worker }: WorkerProps) {
       <input
         required
         aria-label={`Message ${worker.name}`}
-        placeholder={worker.status === "working" ? `Steer ${worker.name}…` : `Give ${worker.name} more work…`}
+        placeholder={invitations[worker.status] ?? "Give it more work…"}
         value={text}
         onChange={(event) => setText(event.target.value)}
         className="h-8 min-w-0 flex-1 rounded-md border border-muted/40 bg-canvas px-2.5 text-base focus-visible:-outline-offset-1 sm:text-sm"

@@ -8,6 +8,7 @@ import { LiveConversation, useLive } from "../conversation/live.tsx";
 import { SidebarSection, showSidebar } from "../conversation/sidebar.tsx";
 import { openTab } from "../conversation/tabs.ts";
 import { LineCounts } from "../transcript/diff.tsx";
+import { ScriptedBadge } from "../transcript/row-view.tsx";
 import { awaitsApproval, currentStep } from "./current-step.ts";
 import { Cost, PatchButton, Status, StopButton, useCostsQuery, useCostUpdates, type WorkerProps } from "./parts.tsx";
 
@@ -23,8 +24,14 @@ export function WorkersSection() {
   const how = isConducting
     ? "Give the agent a task, and it starts them."
     : "Type /vibe to have the agent split a task among workers.";
+  const aside = (
+    <span className="flex items-center gap-2 text-muted text-xs">
+      {busy > 0 && `${busy} working`}
+      {workers.some(({ scripted }) => scripted) && <ScriptedBadge />}
+    </span>
+  );
   return (
-    <SidebarSection title="Workers" aside={busy > 0 && <span className="text-muted text-xs">{busy} working</span>}>
+    <SidebarSection title="Workers" aside={aside}>
       {workers.length === 0 ? (
         <p className="text-muted text-xs">No workers yet. {mayStart && how}</p>
       ) : (
@@ -88,16 +95,17 @@ function Facts({
 }: WorkerProps & { size?: DiffSize; step: string; children?: ReactNode }) {
   return (
     <div className="text-muted text-xs leading-5">
-      <p className="truncate">{step}</p>
-      <p className="flex items-center gap-2.5">
-        <span>{worker.tier}</span>
-        <Cost worker={worker} />
+      <p className="flex items-center justify-between gap-2">
+        <span className="truncate">{step}</span> {children}
+      </p>
+      <p className="flex items-center gap-2.5 overflow-hidden whitespace-nowrap">
+        <span>{worker.tier} tier</span>
         {size && size.files > 0 && (
           <span>
             {size.files} {size.files === 1 ? "file" : "files"} <LineCounts added={size.added} removed={size.removed} />
           </span>
         )}
-        {children}
+        <Cost worker={worker} />
       </p>
     </div>
   );

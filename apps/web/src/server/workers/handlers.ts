@@ -1,4 +1,5 @@
 import { switchMode } from "@wheelhouse/core/conversation/mode";
+import { titleIfUntitled } from "@wheelhouse/core/conversation/post";
 import { changeConversation } from "@wheelhouse/core/conversation/store";
 import { isBusy } from "@wheelhouse/core/vibe/worker";
 import { named } from "../access.ts";
@@ -18,7 +19,10 @@ function toggle({ conversationId, person }: CommandContext): Promise<string> {
 
 export const workerHandlers: Handlers = {
   async vibe(context, { task }) {
-    if (task) return context.send(task, (draft) => switchMode(draft, "vibe", named(context.person)));
-    return { type: "done", text: await toggle(context) };
+    if (!task) return { type: "done", text: await toggle(context) };
+    return context.send(task, (draft) => {
+      titleIfUntitled(draft, task);
+      switchMode(draft, "vibe", named(context.person));
+    });
   },
 };
