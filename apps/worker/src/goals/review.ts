@@ -30,12 +30,18 @@ GIT_LITERAL_PATHSPECS=0 git diff-tree -r -z --name-only "$from" "$to" -- . "\${e
 say ""
 `;
 
+/** Git's globs lack the braces of `*.{ts,tsx}`, which people and models both write. This spells out the first pair. */
+function spellOut(glob: string): string[] {
+  const [, before, choices, after] = /^(.*?)\{([^{}]*,[^{}]*)\}(.*)$/.exec(glob) ?? [];
+  return choices?.split(",").map((choice) => `${before}${choice}${after}`) ?? [glob];
+}
+
 /** The changes since a goal began that could have made its verify command pass without earning it, or left its scope. */
 export async function changesToReview(checkout: Checkout, goal: Goal, to: string): Promise<Receipt["review"]> {
   const from = goal.baseline?.tree ?? to;
   const changes = await changedBetween(checkout, from, to);
   if (changes.length === 0) return [];
-  const paths = goal.terms?.paths.join("\n");
+  const paths = goal.terms?.paths.flatMap(spellOut).flatMap(spellOut).join("\n");
   const outside = new Set(
     paths ? (await runScript(checkout, listOutside, { values: { from, to, paths } })).list() : [],
   );

@@ -1,4 +1,3 @@
-import { demoModelName } from "@wheelhouse/core/models/catalogue";
 import { submitPlan } from "@wheelhouse/core/plans/submit";
 import { documentOf, submitPlanTool } from "@wheelhouse/core/plans/tools";
 import type { DraftContext } from "../runs/toolbox.ts";
@@ -6,8 +5,7 @@ import { implement, type Tool } from "../tools/tool.ts";
 
 export const planToolbox: Tool<DraftContext>[] = [
   implement(submitPlanTool, async (input, { draft, run, turn, callId }: DraftContext) => {
-    const author = { agent: run.agent, scripted: run.model === demoModelName || undefined };
-    const revision = await submitPlan(draft, turn.space, callId, { ...documentOf(input), ...author });
+    const revision = await submitPlan(draft, turn.space, callId, { ...documentOf(input), agent: run.agent });
     return `The team has revision ${revision} to review. End your turn now, without repeating the plan.`;
   }),
 ];

@@ -4,7 +4,7 @@ import { Refusal } from "../refusal.ts";
 import { type PlanDocument, passagesOf } from "./document.ts";
 
 /** What `Plan.content` holds. */
-export type PlanContent = PlanDocument & { agent: Named; scripted?: true };
+export type PlanContent = PlanDocument & { agent: Named };
 
 export type Revision = { revision: number; callId: string; at: number; approvedBy: string | null };
 

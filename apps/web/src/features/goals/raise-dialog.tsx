@@ -43,7 +43,7 @@ export function RaiseDialog({ goal, onClose }: { goal: Goal; onClose(): void }) 
     type: "number",
     min: value,
     defaultValue: name === met ? value * 2 : value,
-    autoFocus: name === met,
+    "data-autofocus": name === met,
     required: true,
   });
   return (
@@ -65,7 +65,7 @@ export function RaiseDialog({ goal, onClose }: { goal: Goal; onClose(): void }) 
             name="deadline"
             type="datetime-local"
             defaultValue={localTime(met === "deadline" ? inAnHour : deadline)}
-            autoFocus={met === "deadline"}
+            data-autofocus={met === "deadline"}
             required
           />
         )}

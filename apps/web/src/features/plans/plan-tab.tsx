@@ -8,7 +8,7 @@ import { useHasRole } from "../api/me.ts";
 import { copyMarkdown } from "../asides/take-away.ts";
 import { useDetails } from "../conversation/details.ts";
 import { useLive } from "../conversation/live.tsx";
-import { column, ScriptedBadge } from "../transcript/row-view.tsx";
+import { column } from "../transcript/row-view.tsx";
 import { Comparison } from "./comparison.tsx";
 import { Decision } from "./decision.tsx";
 import { Passages } from "./passages.tsx";
@@ -99,7 +99,6 @@ function Plan({
           >
             <Copy className="size-3.5" />
           </IconButton>
-          {plan.data?.scripted && <ScriptedBadge />}
           <div className="flex h-7 grow items-center gap-2 @max-3xl:w-full">
             <p role="status" className="mr-auto flex min-w-0 items-center gap-2">
               {shown && <StatusBadge {...shown} />}

@@ -9,7 +9,6 @@ import { TextAreaField } from "../../ui/field.tsx";
 import { Form } from "../../ui/form.tsx";
 import { useTRPCClient } from "../api/client.tsx";
 import { useDetails } from "../conversation/details.ts";
-import { useReview } from "./queries.ts";
 import { useReading } from "./reading.ts";
 
 export const keyOf = ({ revision, passage }: Thread): string => `${revision}:${passage}`;
@@ -22,16 +21,19 @@ export function ThreadView({ thread, label, mayReview }: { thread: Thread; label
   const draft = mayReview ? drafts[keyOf(thread)] : undefined;
   const type = (text: string | undefined) => setDraft(keyOf(thread), text);
 
-  const { refetch } = useReview();
+  const onArrival = useRef<() => void>(undefined);
+  useEffect(() => onArrival.current?.(), [comments.length]);
   const root = useRef<HTMLElement>(null);
   function close() {
     root.current?.focus();
     type(undefined);
   }
   async function post(text: string) {
-    await client.plan.comment.mutate({ ...place, text });
-    // A new thread would vanish between its draft and its first comment.
-    await refetch();
+    // The form stays until the comment shows, or a new thread would vanish between the two.
+    const arrival = new Promise<void>((resolve) => {
+      onArrival.current = resolve;
+    });
+    await Promise.all([client.plan.comment.mutate({ ...place, text }), arrival]);
     close();
   }
 
