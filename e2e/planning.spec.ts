@@ -79,6 +79,7 @@ test("two people edit the todo list at once and lose nothing", async ({ open, te
   await member.page.keyboard.type(" in French\n");
   await expect(member.button("Write the docs in French")).toBeFocused();
   await owner.page.keyboard.press("Enter");
+  await expect(itemsOf(member)).toHaveCount(4);
   await owner.button("Ship").click();
   await member.say("/todo drop ship");
   await expect(itemsOf(member)).toHaveCount(3);

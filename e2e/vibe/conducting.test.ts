@@ -1,7 +1,7 @@
 import { rename, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { bash, gate } from "../support/rig.ts";
+import { bash, conversationIn, gate } from "../support/rig.ts";
 import { startVibeRig } from "./rig.ts";
 import { after, call, cast, done, spawn, textAt, together, wait, waitForAll, workerOf, write } from "./support.ts";
 
@@ -208,4 +208,11 @@ test("a worker whose copy fails is reported, and a message tries again", async (
   mended.open();
   await c.idle();
   expect(textAt(c.checkout, "a.txt")).toBe("a");
+});
+
+test("the demo's workers are marked as scripted, for the panel to say so", async () => {
+  const demo = conversationIn(stack, owner, await owner.api.space.createDemo.mutate());
+  await demo.submit("/vibe Clear the TODOs");
+  await expect.poll(async () => (await demo.state()).workers?.[0]).toMatchObject({ scripted: true });
+  await demo.say("/vibe");
 });
