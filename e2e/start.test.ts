@@ -63,10 +63,13 @@ test("web and worker, started apart, share the data folder's database", async ()
   await expect.poll(() => health(env)).toBe(200);
 });
 
-test("a server with a public address prints the owner's link", async () => {
-  const { output } = await launch("start", await newInstallation({ WHEELHOUSE_URL: "https://team.example.com" }));
-  await expect.poll(output).toMatch(/one-time link: https:\/\/team\.example\.com\/\S+/);
-});
+test.each(["http://team.example.com", "https://localhost:8443"])(
+  "a server at %s prints the owner's link",
+  async (url) => {
+    const { output } = await launch("start", await newInstallation({ WHEELHOUSE_URL: url }));
+    await expect.poll(output).toContain(`one-time link: ${url}/invite/`);
+  },
+);
 
 test("a port in use is named", async () => {
   const env = await newInstallation();

@@ -15,8 +15,11 @@ const lastsMs = 7 * 24 * 3_600_000;
 /** What a link lets its holder do: join with a role, or choose the password of a person who exists. */
 export type Grant = { type: "join"; role: Role; spaceId?: string } | { type: "password"; person: User };
 
-export const isExposed = (): boolean =>
-  !(isLoopback(config.host) || config.host === "::1") || !isLoopback(new URL(config.url).hostname);
+export function isExposed(): boolean {
+  const { protocol, hostname } = new URL(config.url);
+  // Only a proxy can serve https, and it may listen anywhere.
+  return !(isLoopback(config.host) || config.host === "::1") || !isLoopback(hostname) || protocol === "https:";
+}
 
 export const usable = () => ({ usedAt: null, expiresAt: { gt: new Date() } });
 
