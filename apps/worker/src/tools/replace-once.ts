@@ -1,3 +1,4 @@
+import { isAscii, isUtf8 } from "node:buffer";
 import { Refusal } from "@wheelhouse/core/refusal";
 
 const withLf = (text: string) => text.replaceAll("\r\n", "\n");
@@ -31,6 +32,9 @@ export function replaceOnce(file: Buffer, oldText: string, newText: string): Buf
   const nextBreak = source.indexOf("\n", start);
   const nearestBreak = nextBreak < 0 ? source.lastIndexOf("\n") : nextBreak;
   const middle = to.slice(head, to.length - tail).replaceAll("\n", source[nearestBreak - 1] === "\r" ? "\r\n" : "\n");
+  if (!isAscii(Buffer.from(middle)) && !isUtf8(file)) {
+    throw new Refusal("The file is not UTF-8, and newText would mix encodings. Keep to ASCII, or use iconv in bash.");
+  }
   return Buffer.from(source.slice(0, start) + middle + source.slice(end), "latin1");
 }
 

@@ -208,7 +208,7 @@ describe("write and edit", () => {
     ["LF", "a\nb\n", "a\r\nb", "x\r\ny", "x\ny\n"],
     ["mixed endings", "a\r\nb\nc\r\nd", "a\nb\nc\nd", "a\nB\nc\nd", "a\r\nB\nc\r\nd"],
     ["CRLF on an unended last line", "a\r\nb", "b", "b\nc", "a\r\nb\r\nc"],
-    ["bytes that are not UTF-8", "caf\xE9 a \xFF", " a ", " é ", "caf\xE9 \xC3\xA9 \xFF"],
+    ["bytes that are not UTF-8", "caf\xE9 a \xFF", " a ", " b ", "caf\xE9 b \xFF"],
   ])("an edit keeps %s", async (_, before, oldText, newText, after) => {
     const { call, bytes } = checkout({ file: Buffer.from(before, "latin1") });
     await call("edit", { path: "file", oldText, newText });
@@ -228,6 +228,7 @@ describe("write and edit", () => {
     for (const path of ["old", ".env"]) {
       expect(await call("write", { path, content: await text("read", { path }) })).toEqual(failure("would be lost"));
     }
+    expect(await call("edit", { path: "old", oldText: "caf", newText: "thé, caf" })).toEqual(failure("not UTF-8"));
     expect([bytes("old"), bytes(".env")]).toEqual(["caf\xE9", "T=secret-1"]);
     expect(await call("edit", { path: "wide", oldText: "hi", newText: "ho" })).toEqual(failure("UTF-16"));
     expect(await call("write", { path: "new/", content: "" })).toEqual(failure("names a folder"));
