@@ -2,6 +2,7 @@ import { existsSync } from "node:fs";
 import { mkdir, rename } from "node:fs/promises";
 import { dirname, join } from "node:path";
 import { logFailure } from "@wheelhouse/core/log";
+import { connectionTo } from "@wheelhouse/db/connection";
 import pg from "pg";
 import { buildFolder, discardDrafts, draftOf, namesIn } from "./drafts.ts";
 import { recordLoss } from "./loss.ts";
@@ -59,7 +60,7 @@ export const isReclaimed = (checkout: Checkout): boolean =>
  * The lock has a connection of its own, since it may be held for minutes and must end with its process.
  */
 async function exclusively<T>({ conversationId }: Checkout, work: () => Promise<T>): Promise<T> {
-  const client = new pg.Client({ connectionString: process.env.DATABASE_URL });
+  const client = new pg.Client(connectionTo());
   client.on("error", logFailure("Lost the lock on a checkout"));
   try {
     await client.connect();
