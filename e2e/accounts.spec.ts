@@ -121,9 +121,16 @@ test("the left column keeps conversations and the inbox current, also across a r
   const [{ id: spaceId }] = await member.api.space.list.query();
   const { conversationId } = await member.api.conversation.create.mutate({ spaceId });
   await member.api.command.submit.mutate({ conversationId, text: "@owner have a look", key: "1" });
-  await page.getByRole("link", { name: /Inbox 1\s+unread/ }).click();
+  await member.api.command.submit.mutate({ conversationId, text: "@owner no hurry", key: "2" });
+  await page.getByRole("link", { name: /Inbox 2\s+unread/ }).click();
   await expectScreen(page, "Inbox");
-  await link(page, "member: @owner have a look").click();
+  await page
+    .getByRole("listitem")
+    .filter({ hasText: "no hurry" })
+    .getByRole("button", { name: "Dismiss" })
+    .press("Enter");
+  await expect(link(page, "member: @owner have a look")).toBeFocused();
+  await page.keyboard.press("Enter");
   await expect(page).toHaveURL(`/s/${spaceId}/c/${conversationId}`);
   await expect(link(page, "Inbox")).toBeVisible();
 

@@ -17,6 +17,9 @@ type Look = { variant?: keyof typeof variants; size?: keyof typeof sizes };
 export const buttonClass = ({ variant = "secondary", size = "md" }: Look = {}) =>
   clsx(base, "gap-1.5 font-medium whitespace-nowrap", variants[variant], sizes[size]);
 
+// The label keeps its room and its name under the spinner, so that nothing beside the button moves.
+const labelHidden = "relative [-webkit-text-fill-color:transparent] *:not-first:opacity-0";
+
 /** While `busy` it ignores presses, but keeps the focus, which a disabled button would lose. */
 export function Button({
   variant,
@@ -32,10 +35,10 @@ export function Button({
       type="button"
       aria-disabled={busy || undefined}
       onClick={busy ? (event) => event.preventDefault() : onClick}
-      className={clsx(buttonClass({ variant, size }), className)}
+      className={clsx(buttonClass({ variant, size }), busy && labelHidden, className)}
       {...props}
     >
-      {busy && <LoaderCircle className="motion-safe:animate-spin" />}
+      {busy && <LoaderCircle className="absolute motion-safe:animate-spin" />}
       {children}
     </button>
   );

@@ -18,7 +18,7 @@ export function Models() {
         {(all) => <Providers providers={all} />}
       </LoadedSection>
       <DefaultModel />
-      {Boolean(providers.data?.length) && <FirstSpaceOffer />}
+      <FirstSpaceOffer />
     </>
   );
 }

@@ -7,6 +7,7 @@ const places: Record<string, Record<string, string>> = {
     "List agents, people and files": "@",
     "Choose a suggestion": "↑ ↓",
     "Take the suggestion": "Tab Enter",
+    "Go to the last message, if empty": "↑",
     "Close what is open, else stop the run": "Esc",
   },
   "In the tree": {
@@ -17,7 +18,11 @@ const places: Record<string, Record<string, string>> = {
     "Label the entry": "L",
     "Close the tree": "Esc",
   },
-  "In the transcript": { "Previous or next message": "↑ ↓", "Go to the message’s actions": "Tab" },
+  "In the transcript": {
+    "Previous or next message": "↑ ↓",
+    "Go to the message’s actions": "Tab",
+    "Go back to writing": "Esc",
+  },
   Elsewhere: {
     "Search, or go to a page (⌘K on a Mac)": "Ctrl+K",
     "Show these shortcuts, outside a text field": "?",

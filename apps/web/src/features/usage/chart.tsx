@@ -6,7 +6,7 @@ type Props = { title: string; series: Series[]; periods: string[]; measure: Meas
 /** A round number at or above the value, whose half is round too. */
 function ceilingOf(value: number): number {
   const power = 10 ** Math.floor(Math.log10(Math.max(value, 2)));
-  return power * ([1, 2, 4, 6, 8].find((step) => step * power >= value) ?? 10);
+  return power * ([1, 1.2, 1.6, 2, 3, 4, 5, 6, 8].find((step) => step * power >= value) ?? 10);
 }
 
 const percent = (share: number) => `${share * 100}%`;

@@ -11,7 +11,12 @@ export type Series = { key: string; label: string; colour: string; totals: Total
 const compact = new Intl.NumberFormat("en-US", { notation: "compact" });
 
 export const measures = {
-  cost: { title: "Cost", of: (totals: Totals) => totals.cost, format: formatCost, tick: formatMoney },
+  cost: {
+    title: "Cost",
+    of: (totals: Totals) => totals.cost,
+    format: formatCost,
+    tick: (micros: number) => formatMoney(micros).replace(/\.00$/, ""),
+  },
   tokens: {
     title: "Tokens",
     of: tokensOf,
