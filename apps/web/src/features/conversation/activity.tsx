@@ -1,7 +1,7 @@
 import { useMutation } from "@tanstack/react-query";
 import type { Wait } from "@wheelhouse/core/conversation/state";
 import { Hourglass, LoaderCircle, ShieldAlert, Square } from "lucide-react";
-import { useEffect, useState } from "react";
+import { type ReactNode, useEffect, useState } from "react";
 import { Button } from "../../ui/button.tsx";
 import { toast } from "../../ui/toast.tsx";
 import { useTRPC } from "../api/client.tsx";
@@ -9,7 +9,6 @@ import { useHasRole, useMe } from "../api/me.ts";
 import { Verbatim } from "../transcript/output.tsx";
 import { keepFocusNear } from "./focus.ts";
 import { useLive, useLiveStore } from "./live.tsx";
-import { StatusLine } from "./status-line.tsx";
 
 const sayWhy = { onError: ({ message }: { message: string }) => toast(message) };
 
@@ -26,7 +25,7 @@ export function useStop(): (() => void) | undefined {
 }
 
 /** What the run waits for, if anything, and one line on who is working and typing. */
-export function Activity() {
+export function Activity({ children }: { children?: ReactNode }) {
   const run = useLive(({ state }) => state?.run);
   const stop = useStop();
   const wait = run?.stoppedBy ? undefined : run?.wait;
@@ -46,7 +45,7 @@ export function Activity() {
             <Square className="size-2.5 fill-current" /> Stop
           </Button>
         )}
-        <StatusLine />
+        {children}
         <Typing />
       </div>
     </>

@@ -13,6 +13,7 @@ import type { Unconfirmed } from "../transcript/rows.ts";
 import { Transcript } from "../transcript/transcript.tsx";
 import { Activity } from "./activity.tsx";
 import { useDetails } from "./details.ts";
+import { StatusLine } from "./status-line.tsx";
 import { TabBar } from "./tab-bar.tsx";
 import { TabPanel } from "./tab-panel.tsx";
 import { keyOf, useTabs } from "./tabs.ts";
@@ -60,7 +61,9 @@ export function Chat() {
         {tab.kind !== "chat" && <TabPanel key={keyOf(tab)} tab={tab} />}
       </div>
       <div className={`${column} flex min-h-0 flex-col pb-3`}>
-        <Activity />
+        <Activity>
+          <StatusLine />
+        </Activity>
         <GuideSlot />
         <AsidePanel />
         <Composer />
