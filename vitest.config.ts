@@ -28,8 +28,9 @@ export default defineConfig({
         test: {
           ...database,
           name: "redis",
-          // Between them they use every queue and channel. `WHEELHOUSE_TEST_BACKEND=redis` runs any other on Redis.
-          include: ["e2e/{main-job,runs,crash,approvals}.test.ts"],
+          include: ["e2e/**/*.test.ts"],
+          // These start their own services, on a backend of their own choice.
+          exclude: ["e2e/{full-disk,package,scale-out,start}.test.ts"],
           env: { WHEELHOUSE_TEST_BACKEND: "redis" },
         },
       },

@@ -59,12 +59,7 @@ test("during a tool call, an answer from another web process streams to the aske
   onTestFinished,
 }) => {
   const port = await freePort();
-  const settings = {
-    ...mock.env(),
-    PORT: String(port),
-    DATABASE_URL: stack.databaseUrl,
-    WHEELHOUSE_DATA_DIR: stack.dataDir,
-  };
+  const settings = { ...stack.settings, PORT: String(port) };
   const otherWeb = spawnService(apps, "web", environmentWith(settings), ["ignore", "ignore", "ignore"]);
   onTestFinished(() => stopService(otherWeb, "SIGTERM"));
   const { hold, open } = gate();
