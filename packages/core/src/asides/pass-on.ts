@@ -1,5 +1,5 @@
 import { config } from "../config.ts";
-import type { Named } from "../conversation/entry.ts";
+import type { Message, Named } from "../conversation/entry.ts";
 import { createConversation } from "../conversation/lifecycle.ts";
 import { assertOpen } from "../conversation/post.ts";
 import { appendOrQueue } from "../conversation/runs.ts";
@@ -10,9 +10,8 @@ import { loadPeople } from "../people/person.ts";
 import { Refusal } from "../refusal.ts";
 import { currentAgent } from "../spaces/agents.ts";
 import { isInSpace, type Space } from "../spaces/space.ts";
-import type { PostedMessage } from "./passed-on.ts";
 
-function passedOn(author: Named, to: Named | null, text: string): PostedMessage {
+function passedOn(author: Named, to: Named | null, text: string): Message {
   return { type: "message", author, to, text, passedOn: true };
 }
 

@@ -40,9 +40,6 @@ export function whyTooLarge(window: Window, model: Model): string {
   );
 }
 
-/** The demo's model is labelled wherever it speaks. */
-export type LabelledCompaction = Compaction & { scripted?: true };
-
 type Options = { by: Named | null; room: number; bill: Bill; signal?: AbortSignal };
 
 /** Writes a compaction, and leaves it to the caller to store. Null where there is nothing to fold. */
@@ -55,7 +52,7 @@ export async function writeCompaction(
   const soFar = window.breaks.compaction?.body.summary ?? "";
   const summary = await summarise(cut.folded, soFar, surroundings.model, bill, signal);
   const { keepFrom, pinned } = cut;
-  const compaction: LabelledCompaction = {
+  const compaction: Compaction = {
     type: "compaction",
     by,
     summary,

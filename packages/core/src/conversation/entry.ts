@@ -25,6 +25,8 @@ export type Message = {
   attachments?: Attachment[];
   ultrathink?: true;
   orchestrate?: true;
+  /** A side answer or a handoff that its asker shared. A model wrote it, so it is shown as markdown. */
+  passedOn?: true;
 };
 
 export type Reply = {
@@ -106,6 +108,7 @@ export type Compaction = {
   /** Null when it ran by itself. */
   by: Named | null;
   summary: string;
+  scripted?: true;
   keepFrom: number;
   pinned: number[];
   tokensBefore: number;

@@ -1,6 +1,5 @@
-import type { LabelledCompaction } from "@wheelhouse/core/compaction/compact";
 import { undoStatus } from "@wheelhouse/core/compaction/undoable";
-import type { Clear, Revert, Shake } from "@wheelhouse/core/conversation/entry";
+import type { Clear, Compaction, Revert, Shake } from "@wheelhouse/core/conversation/entry";
 import { eventWords } from "@wheelhouse/core/history/event-words";
 import { useMemo } from "react";
 import { ActionButton } from "../../ui/action.tsx";
@@ -15,7 +14,7 @@ import { Chevron, useFold } from "../transcript/fold.tsx";
 import { ScriptedBadge } from "../transcript/row-view.tsx";
 import { useMayChange } from "./may-change.ts";
 
-type Break = Clear | LabelledCompaction | Revert | Shake;
+type Break = Clear | Compaction | Revert | Shake;
 
 function Undo({ seq, type }: { seq: number; type: string }) {
   const client = useTRPCClient();

@@ -1,4 +1,5 @@
-import { type PostedMessage, splitPassedOn } from "@wheelhouse/core/asides/passed-on";
+import { splitPassedOn } from "@wheelhouse/core/asides/passed-on";
+import type { Message } from "@wheelhouse/core/conversation/entry";
 import clsx from "clsx";
 import { Brain, Clock, CloudOff } from "lucide-react";
 import { memo } from "react";
@@ -8,7 +9,7 @@ import { Attachments } from "./attachments.tsx";
 import { Fold, useFold } from "./fold.tsx";
 import { TypedText } from "./typed-text.tsx";
 
-type Props = { id: string; message: PostedMessage; pending?: "queued" | "sending" };
+type Props = { id: string; message: Message; pending?: "queued" | "sending" };
 
 const foldAfter = 4000;
 const remark = "flex items-center gap-1 text-muted text-xs leading-5";

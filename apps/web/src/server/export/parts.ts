@@ -1,8 +1,7 @@
 import { stripVTControlCharacters } from "node:util";
-import { type PostedMessage, splitPassedOn } from "@wheelhouse/core/asides/passed-on";
-import type { LabelledCompaction } from "@wheelhouse/core/compaction/compact";
+import { splitPassedOn } from "@wheelhouse/core/asides/passed-on";
 import { count } from "@wheelhouse/core/compaction/figures";
-import type { Attachment, Image, Reply, ToolResult } from "@wheelhouse/core/conversation/entry";
+import type { Attachment, Compaction, Image, Message, Reply, ToolResult } from "@wheelhouse/core/conversation/entry";
 import type { Receipt } from "@wheelhouse/core/goals/goal";
 import { receiptFacts, resultWords, reviewWords } from "@wheelhouse/core/goals/words";
 import { eventWords } from "@wheelhouse/core/history/event-words";
@@ -39,7 +38,7 @@ const attached = (item: Attachment): Part =>
     ? { type: "image", image: item }
     : remark(`Attached ${item.name} (${count(item.bytes)} bytes), which is not included here.`);
 
-function messageParts({ text, expansion, attachments = [], passedOn }: PostedMessage): Part[] {
+function messageParts({ text, expansion, attachments = [], passedOn }: Message): Part[] {
   if (passedOn) {
     const { opening, markdown } = splitPassedOn(text);
     return [
@@ -108,7 +107,7 @@ function receiptCard(receipt: Receipt): Card {
   return card(kind === "loop" ? "Loop" : "Goal", parts, { status: resultWords[result], open: true });
 }
 
-const summaryCard = (compaction: LabelledCompaction): Card =>
+const summaryCard = (compaction: Compaction): Card =>
   card(eventWords(compaction), [{ type: "markdown", text: compaction.summary }], {
     status: compaction.scripted && "scripted",
   });
