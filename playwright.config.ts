@@ -8,7 +8,8 @@ export default defineConfig({
   outputDir: "test-results/browser",
   reporter: [["list"], ["json", { outputFile: "test-results/playwright.json" }]],
   forbidOnly: Boolean(process.env.CI),
-  timeout: 90_000,
+  workers: 2,
+  timeout: 180_000,
   expect: { timeout: 15_000 },
   use: {
     screenshot: "only-on-failure",

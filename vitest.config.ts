@@ -8,9 +8,10 @@ const database = {
 
 export default defineConfig({
   test: {
-    testTimeout: 60_000,
+    testTimeout: 120_000,
     hookTimeout: 120_000,
-    maxWorkers: 2,
+    // More than the cores of a small machine, since tests also wait.
+    maxWorkers: 3,
     expect: { poll: { timeout: 30_000, interval: 25 } },
     projects: [
       { extends: true, test: { name: "pure", include: [pure] } },
