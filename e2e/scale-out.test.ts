@@ -80,3 +80,17 @@ test("a command on the server's host ends although it has spoken to Redis", asyn
     });
   }
 });
+
+test("while Redis stays away, a message whose wake-up is lost is answered, and the health check names Redis", async () => {
+  mock.respond(() => ({ text: "Still here." }));
+  const { conversationId } = await owner.api.conversation.create.mutate({ spaceId });
+  const conversation = conversationIn(first, owner, { spaceId, conversationId });
+  await conversation.idle();
+  await redis.stop();
+  await conversation.say("Hello");
+  expect(await conversation.all("reply")).toMatchObject([{ parts: [{ text: "Still here." }] }]);
+  expect(await (await fetch(`${first.url}/api/health`)).json()).toEqual({
+    ok: false,
+    reason: "Redis cannot be reached.",
+  });
+});

@@ -6,54 +6,64 @@ import { messageOf, Refusal } from "../refusal.ts";
 import { liveProcesses } from "./hosts.ts";
 import { defineQueue } from "./queue.ts";
 
-type Answer = { id: string } & ({ output: unknown } | { error: string; code: Refusal["code"] });
+type Answer = { output: unknown } | { error: string; code: Refusal["code"] };
+type Word = { id: string } & (Answer | { working: true });
 
 const queue = defineQueue(
   "requests",
   z.object({ id: z.string(), name: z.string(), input: z.string(), expiresAt: z.number() }),
 );
-const answers = defineChannel<Answer>("answers");
-const asked = new Map<string, (answer: Answer) => void>();
-answers.listen((answer) => asked.get(answer.id)?.(answer));
+const answers = defineChannel<Word>("answers");
+const asked = new Map<string, (word: Word) => void>();
+answers.listen((word) => asked.get(word.id)?.(word));
 
-const watchMs = 2000;
+// A job or its answer can be lost with Redis or with a worker, and some time limits are minutes long. So a worker says
+// at each beat that it is still at it. Nothing is asked twice, since a push or a command may have run.
+const beatMs = 2000;
+const silenceMs = 20_000;
+/** Well within the silence, so that a job does not begin once its asker has given up. */
+const startMs = 15_000;
 
 export type HostHandler = { name: string; handle(input: unknown): Promise<unknown> };
+
+async function answerFrom(host: string, name: string, value: unknown, timeoutSeconds: number): Promise<Answer> {
+  const unavailable = (what: string) => new Refusal(`The worker on ${host} ${what}`, "SERVICE_UNAVAILABLE");
+  const workers = await liveProcesses(host);
+  if (workers.length === 0) throw unavailable("is not running. Start it and try again.");
+  const id = randomUUID();
+  let timer: NodeJS.Timeout | undefined;
+  let watch: NodeJS.Timeout | undefined;
+  return new Promise<Answer>((resolve, reject) => {
+    const lost = (how: string) => reject(unavailable(`${how}. Check what took effect, then try again.`));
+    let silentMs = 0;
+    timer = setTimeout(() => lost(`did not answer within ${timeoutSeconds} s`), timeoutSeconds * 1000);
+    watch = setInterval(async () => {
+      silentMs += beatMs;
+      if (silentMs >= silenceMs) return lost("is overloaded, or lost this request");
+      const now = await liveProcesses(host).catch(() => workers);
+      if (!workers.some((worker) => now.includes(worker))) lost("stopped before it answered");
+    }, beatMs);
+    asked.set(id, (word) => {
+      if ("working" in word) silentMs = 0;
+      else resolve(word);
+    });
+    const expiresAt = Date.now() + Math.min(startMs, timeoutSeconds * 1000);
+    // As text, since the queue's jsonb rejects \u0000.
+    queue.add(host, { id, name, input: JSON.stringify(value), expiresAt }).catch(reject);
+  }).finally(() => {
+    clearTimeout(timer);
+    clearInterval(watch);
+    asked.delete(id);
+  });
+}
 
 /** Declares something that needs a host's disk: web asks, and that host's worker answers, never behind runs. */
 export function defineHostRequest<Input, Output>(name: string, input: z.ZodType<Input>, timeoutSeconds = 30) {
   return {
     async ask(host: string, value: Input): Promise<Output> {
-      const workers = await liveProcesses(host);
-      if (workers.length === 0) {
-        throw new Refusal(`The worker on ${host} is not running. Start it and try again.`, "SERVICE_UNAVAILABLE");
-      }
-      const id = randomUUID();
-      let timer: NodeJS.Timeout | undefined;
-      let watch: NodeJS.Timeout | undefined;
-      try {
-        const answer = await new Promise<Answer>((resolve, reject) => {
-          const late = `The worker on ${host} did not answer within ${timeoutSeconds} s.`;
-          timer = setTimeout(() => reject(new Refusal(late, "SERVICE_UNAVAILABLE")), timeoutSeconds * 1000);
-          // A job dies with its worker, and some time limits are minutes long.
-          watch = setInterval(async () => {
-            const now = await liveProcesses(host).catch(() => workers);
-            if (workers.some((worker) => now.includes(worker))) return;
-            const lost = `The worker on ${host} stopped before it answered. Check what took effect, then try again.`;
-            reject(new Refusal(lost, "SERVICE_UNAVAILABLE"));
-          }, watchMs);
-          asked.set(id, resolve);
-          // As text, since the queue's jsonb rejects \u0000.
-          const job = { id, name, input: JSON.stringify(value), expiresAt: Date.now() + timeoutSeconds * 1000 };
-          queue.add(host, job).catch(reject);
-        });
-        if ("error" in answer) throw new Refusal(answer.error, answer.code);
-        return answer.output as Output;
-      } finally {
-        clearTimeout(timer);
-        clearInterval(watch);
-        asked.delete(id);
-      }
+      const answer = await answerFrom(host, name, value, timeoutSeconds);
+      if ("error" in answer) throw new Refusal(answer.error, answer.code);
+      return answer.output as Output;
     },
     handler: (handle: (value: Input) => Promise<Output>): HostHandler => ({
       name,
@@ -65,6 +75,7 @@ export function defineHostRequest<Input, Output>(name: string, input: z.ZodType<
 export function answerHostRequests(host: string, handlers: HostHandler[]) {
   return queue.work(host, 32, async ({ id, name, input, expiresAt }) => {
     if (Date.now() > expiresAt) return;
+    const beating = setInterval(() => answers.publish({ id, working: true }), beatMs);
     try {
       const handler = handlers.find((each) => each.name === name);
       if (!handler) throw new Refusal(`The worker on ${host} is too old for this. Upgrade it.`);
@@ -72,6 +83,8 @@ export function answerHostRequests(host: string, handlers: HostHandler[]) {
     } catch (err) {
       if (!(err instanceof Refusal)) log.error({ err }, `The request ${name} failed`);
       await answers.publish({ id, error: messageOf(err), code: err instanceof Refusal ? err.code : "BAD_REQUEST" });
+    } finally {
+      clearInterval(beating);
     }
   });
 }
