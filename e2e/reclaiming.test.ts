@@ -1,4 +1,4 @@
-import { existsSync, mkdirSync, readdirSync, readFileSync, utimesSync, writeFileSync } from "node:fs";
+import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, utimesSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { git } from "@wheelhouse/testing/repository";
 import { expect, test } from "vitest";
@@ -47,7 +47,7 @@ async function sweep() {
 
 test("archived, idle and workers' checkouts are reclaimed, and come back for whatever needs them", async () => {
   const active = await newSpace(files, { setupCommand });
-  const [archived, idle, worker, justRead] = await Promise.all([1, 2, 3, 4].map(() => another(active)));
+  const [archived, idle, worker, justRead, planning] = await Promise.all([1, 2, 3, 4, 5].map(() => another(active)));
   const reclaimed = [archived, idle, worker];
   for (const talk of reclaimed) await run(talk, "echo two >>a.txt; echo new >draft.txt; echo key >.env");
   for (const { conversationId } of [archived, justRead])
@@ -56,7 +56,8 @@ test("archived, idle and workers' checkouts are reclaimed, and come back for wha
     worker.conversationId,
     active.conversationId,
   ]);
-  await leaveIdle(idle);
+  await planning.submit("/plan");
+  for (const talk of [idle, planning]) await leaveIdle(talk);
   for (const talk of [active, archived, worker, justRead]) leaveAlone(talk);
   await checkout.changes.query({ conversationId: justRead.conversationId });
   await sweep();
@@ -69,6 +70,9 @@ test("archived, idle and workers' checkouts are reclaimed, and come back for wha
   expect(await conversation.files.query({ conversationId: worker.conversationId, query: "draft" })).toEqual([
     "draft.txt",
   ]);
+  const yaml = "quick_commands:\n  show: { type: exec, command: cat a.txt }\n";
+  await owner.api.extension.saveQuickCommands.mutate({ spaceId: active.spaceId, yaml });
+  expect(await planning.submit("/show")).toMatchObject({ exitCode: 0, text: "one\n" });
   await checkout.commit.mutate({ conversationId: idle.conversationId, message: "Kept" });
   expect(await git(idle.checkout, "show", "--format=", "--name-only")).toBe("a.txt\ndraft.txt");
   expect(await setUps(idle)).toHaveLength(1);
@@ -124,4 +128,12 @@ test("what was deleted while the host was down is removed days later, unless the
   for (const mark of readdirSync(marks)) utimesSync(join(marks, mark), longAgo, longAgo);
   await sweep();
   await expect.poll(() => [...folders, mistaken].map(existsSync)).toEqual([true, false, false, true, false]);
+});
+
+test("a turn in a checkout that has gone from the disk fails at once, with the way out", async () => {
+  const talk = await newSpace(files);
+  rmSync(talk.checkout, { recursive: true });
+  await talk.say("Go on");
+  expect(await talk.all("end")).toMatchObject([{ reason: expect.stringMatching(/files are missing.*\/new/) }]);
+  expect(mock.requests).toEqual([]);
 });

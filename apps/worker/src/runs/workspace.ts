@@ -1,6 +1,9 @@
+import { existsSync } from "node:fs";
+import { Refusal } from "@wheelhouse/core/refusal";
 import type { Space } from "@wheelhouse/core/spaces/space";
 import { variablesOf } from "@wheelhouse/core/spaces/variables";
 import { checkoutPaths } from "../checkout/paths.ts";
+import { reviveCheckout } from "../checkout/reclaim.ts";
 import { type Connections, openConnections } from "../mcp/connections.ts";
 import { openShell } from "../sandbox/shell.ts";
 import type { ToolContext } from "../tools/run-tool.ts";
@@ -16,6 +19,14 @@ export async function inWorkspace<T>(
   work: (workspace: Workspace) => Promise<T>,
 ): Promise<T> {
   const paths = checkoutPaths(space.id, conversationId);
+  await reviveCheckout({ spaceId: space.id, conversationId });
+  // Making it anew would hide the loss, or a disk that is only not mounted.
+  if (!existsSync(paths.dir)) {
+    throw new Refusal(
+      "This conversation's files are missing on its host. Ask the server's operator, or start afresh with /new.",
+      "PRECONDITION_FAILED",
+    );
+  }
   const variables = variablesOf(space);
   const shell = openShell({ ...paths, allowedHosts: space.allowedHosts, variables, readOnly });
   const mcp = openConnections(space, { dir: paths.dir, mirror: paths.mirror, readOnly });
