@@ -2,14 +2,20 @@ import { once } from "node:events";
 import { existsSync } from "node:fs";
 import { mkdir, readFile, writeFile } from "node:fs/promises";
 import { join } from "node:path";
+import { healthStatus } from "@wheelhouse/cli/launcher/network";
 import { execa } from "execa";
 import { expect, onTestFinished, test } from "vitest";
 import { WebSocket } from "ws";
 import { importEntries, said } from "./support/imported.ts";
 import { bash, conversationIn, gate, inTurn, startRig } from "./support/rig.ts";
 
-// Far less than an unbounded read of what these tests send would take.
+// Far less than the text that these tests send would take. Buffers lie outside the heap, so those are measured.
 const { mock, stack, owner, newSpace } = await startRig({ env: { NODE_OPTIONS: "--max-old-space-size=256" } });
+
+async function metric(name) {
+  const metrics = await (await fetch(`${stack.url}/api/metrics`, { headers: { cookie: owner.cookie } })).text();
+  return Number(new RegExp(`^${name} (\\d+)`, "m").exec(metrics)[1]);
+}
 
 async function beside({ spaceId }) {
   return conversationIn(stack, owner, { spaceId, ...(await owner.api.conversation.create.mutate({ spaceId })) });
@@ -54,6 +60,20 @@ test("on SIGTERM a worker finishes its step and hands the run over with nothing 
   expect(await readFile(file("log"), "utf8")).toBe("finished\n");
 });
 
+test("on SIGTERM a web process takes no new connection, and answers the calls that it has", async () => {
+  const conversation = await newSpace();
+  const { hold, open } = gate();
+  mock.respond(() => ({ text: "A side answer.", hold }));
+  const asked = owner.api.aside.btw.mutate({ conversationId: conversation.conversationId, question: "Why?" });
+  await expect.poll(() => mock.requests).toHaveLength(1);
+  const ended = stack.terminate("web");
+  await expect.poll(() => healthStatus({ host: "127.0.0.1", port: Number(stack.settings.PORT) })).toBeUndefined();
+  open();
+  expect(await asked).toMatchObject({ text: "A side answer." });
+  await ended;
+  await stack.restart();
+});
+
 test("stalled provider streams hold up no other conversation, and can be stopped", async () => {
   const conversation = await newSpace();
   const stalled = await Promise.all(Array.from({ length: 12 }, () => beside(conversation)));
@@ -78,10 +98,7 @@ test("a watcher that stops reading is cut off, and the others get everything", a
   for (let id = 1; id <= 10; id++) socket.send(JSON.stringify({ id, method: "subscription", params }));
   await once(socket, "message");
   socket.pause();
-  const sockets = async () => {
-    const metrics = await (await fetch(`${stack.url}/api/metrics`, { headers: { cookie: owner.cookie } })).text();
-    return Number(/^wheelhouse_sockets (\d+)/m.exec(metrics)[1]);
-  };
+  const sockets = () => metric("wheelhouse_sockets");
   const before = await sockets();
 
   let seen = 0;
@@ -146,8 +163,11 @@ test("each limit refuses by name, and the services live on under a small heap", 
       body,
       headers: { cookie: owner.cookie, "content-type": "application/json" },
     });
+  const memoryBefore = await metric("process_resident_memory_bytes");
   const refusal = await post(`/api/spaces/${conversation.spaceId}/attachments?name=big.bin`);
   expect([refusal.status, (await refusal.json()).message]).toEqual([413, expect.stringContaining("20 MB")]);
+  expect((await (await post("/api/trpc/command.submit")).json()).error.message).toContain("16 MB");
+  expect((await metric("process_resident_memory_bytes")) - memoryBefore).toBeLessThan(body.length / 2);
   expect((await conversation.submit("/commands")).markdown).toMatch(/huge.*1 MB/s);
 
   const calls = [

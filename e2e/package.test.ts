@@ -35,10 +35,13 @@ test("the packed tarball, installed elsewhere, serves the pages and fixes the de
   });
   await expect.poll(async () => (await fetch(`${url}/api/health`)).status).toBe(200);
 
-  const page = await (await fetch(`${url}/spaces`)).text();
-  const assets = new Set(page.match(/\/_next\/static\/[^"\\]+/g));
+  const page = await fetch(`${url}/spaces`);
+  const assets = new Set((await page.text()).match(/\/_next\/static\/[^"\\]+/g));
   expect(assets.size).toBeGreaterThan(0);
   for (const path of [...assets, "/icon.svg"]) expect((await fetch(url + path)).status, path).toBe(200);
+  // No proxy keeps a page past an upgrade. A script's name changes with its content.
+  expect(page.headers.get("cache-control")).toBe("no-cache");
+  expect((await fetch(url + [...assets][0])).headers.get("cache-control")).toContain("immutable");
 
   const { stdout: token } = await wheelhouse(program, ["token", "--email", "owner@example.com"]);
   const { data } = await callOverHttp(

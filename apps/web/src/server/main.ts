@@ -1,10 +1,12 @@
 import { once } from "node:events";
 import { createServer } from "node:http";
+import { setTimeout as sleep } from "node:timers/promises";
 import { config } from "@wheelhouse/core/config";
 import { startBus } from "@wheelhouse/core/events/bus";
 import { logFailure } from "@wheelhouse/core/log";
 import next from "next";
 import { noteClient } from "./http/client-address.ts";
+import { drain } from "./http/drain.ts";
 import { readPagePolicy } from "./http/page-policy.ts";
 import { route } from "./http/routes.ts";
 import { serveSockets } from "./http/socket.ts";
@@ -24,6 +26,8 @@ const server = createServer((req, res) => {
     prepared ??= Promise.all([readPagePolicy(), pages.prepare()]);
     const [policy] = await prepared;
     res.setHeader("content-security-policy", policy);
+    // Next would let a CDN keep a page for a year, and after an upgrade its scripts are gone.
+    if (!req.url?.startsWith("/_next/")) res.setHeader("cache-control", "no-cache");
     await pages.getRequestHandler()(req, res);
   });
 });
@@ -32,10 +36,13 @@ const sockets = serveSockets(server);
 await startBus();
 await once(server.listen({ port: config.port, host: config.host, backlog: 2048 }), "listening");
 
-for (const signal of ["SIGTERM", "SIGINT"]) {
-  process.once(signal, () => {
-    for (const client of sockets.clients) client.close(1012, "Restarting");
-    server.close(() => process.exit(0));
-    setTimeout(() => process.exit(0), 2000);
-  });
+async function shutDown(graceMs: number) {
+  const closed = once(server.close(), "close");
+  await drain(graceMs);
+  for (const client of sockets.clients) client.close(1012, "Restarting");
+  await Promise.race([closed, sleep(2000)]);
+  process.exit(0);
 }
+
+// A deployment waits for the calls under way. Someone who presses Ctrl-C does not.
+process.once("SIGTERM", () => shutDown(20_000)).once("SIGINT", () => shutDown(0));

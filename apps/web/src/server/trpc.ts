@@ -3,6 +3,7 @@ import { log } from "@wheelhouse/core/log";
 import { messageOf, Refusal } from "@wheelhouse/core/refusal";
 import { z } from "zod";
 import { type Caller, enterConversation, enterSpace, requireRole } from "./access.ts";
+import { toTheEnd } from "./http/drain.ts";
 import { rateLimit } from "./http/rate-limit.ts";
 
 type Role = Parameters<typeof requireRole>[1];
@@ -14,6 +15,9 @@ const t = initTRPC.context<{ caller: Caller & { address: string } }>().meta<Meta
 
 export const router = t.router;
 
+/** Room for the largest message in JSON, and for a folder of command files. */
+export const maxRequestBytes = 16_000_000;
+
 /** Gives a refusal its own code, puts zod's findings into words, and keeps the details of a fault in the log. */
 export function toClientError(error: unknown): TRPCError {
   const cause = error instanceof TRPCError ? error.cause : error;
@@ -23,6 +27,11 @@ export function toClientError(error: unknown): TRPCError {
       code === "custom" || message.endsWith(".") ? message : `${path.join(".")}: ${message}.`,
     );
     return new TRPCError({ code: "BAD_REQUEST", message: findings.join(" ") });
+  }
+  // tRPC's own refusal of a body has only its code for a message.
+  if (error instanceof TRPCError && error.message === "PAYLOAD_TOO_LARGE") {
+    const message = `A request can be ${maxRequestBytes / 1e6} MB at most. Send less at once.`;
+    return new TRPCError({ code: error.code, message });
   }
   if (error instanceof TRPCError && error.code !== "INTERNAL_SERVER_ERROR") return error;
   log.error({ err: cause ?? error }, "A request failed");
@@ -46,8 +55,8 @@ const calls = rateLimit(
 );
 
 export const publicProcedure = t.procedure
-  .use(async ({ next }) => {
-    const result = await next();
+  .use(async ({ type, next }) => {
+    const result = await (type === "mutation" ? toTheEnd(next()) : next());
     if (!result.ok) throw toClientError(result.error);
     return result;
   })

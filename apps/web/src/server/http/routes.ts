@@ -6,12 +6,11 @@ import { authenticate } from "../auth/authenticate.ts";
 import { handleAuth } from "../auth/handler.ts";
 import { serveExport } from "../export/download.ts";
 import { appRouter } from "../router.ts";
-import { toClientError } from "../trpc.ts";
+import { maxRequestBytes, toClientError } from "../trpc.ts";
 import { serveBlob, uploadAttachment } from "./blobs.ts";
 import { serveHealth } from "./health.ts";
 import { serveMetrics } from "./metrics.ts";
 import { foreignOrigin, isOwnOrigin } from "./origin.ts";
-import { maxRequestBytes } from "./socket.ts";
 
 type Handler = (req: IncomingMessage, res: ServerResponse, url: URL, ...groups: string[]) => unknown;
 

@@ -3,12 +3,11 @@ import { applyWSSHandler } from "@trpc/server/adapters/ws";
 import { WebSocketServer } from "ws";
 import { authenticate } from "../auth/authenticate.ts";
 import { appRouter } from "../router.ts";
+import { maxRequestBytes } from "../trpc.ts";
 import { noteClient } from "./client-address.ts";
 import { encoder } from "./encoder.ts";
 import { isOwnOrigin } from "./origin.ts";
 
-/** Room for the largest message in JSON, and for a folder of command files. */
-export const maxRequestBytes = 16_000_000;
 const maxUnreadBytes = 32_000_000;
 
 const wss = new WebSocketServer({ noServer: true, maxPayload: maxRequestBytes });
