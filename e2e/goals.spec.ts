@@ -113,8 +113,11 @@ test("a goal goes through the interview, fails, runs again, meets its cap, has i
   await expect(author.composer).toHaveValue("");
 
   await expect(teammate.goals).toContainText(/Verifying.*checking the cart/s);
+  await expect(teammate.page.getByText("A goal is starting")).toBeVisible();
+  const { y } = await author.button("Pause").boundingBox();
   await teammate.button("Pause").click();
   await expect(author.goals).toContainText("Paused by Owner.");
+  expect(await author.button("Resume").boundingBox()).toMatchObject({ y });
   await rm(slow);
   await author.button("Resume").click();
 

@@ -151,7 +151,7 @@ test("a message sent during a run is visibly queued and steers it, and Esc stops
 
   await member.composer.press("Escape");
   await expect(owner.transcript).toContainText("Stopped by Member.");
-  await expect(owner.transcript).not.toContainText("Running");
+  await expect(owner.button("Run echo under $((6 * 7)); sleep 100 Stopped")).toBeVisible();
 });
 
 test("what people, models and tools write stays text, and no image that they name is loaded", async ({

@@ -130,9 +130,10 @@ test("the owner sets a tier, approves a worker's command, stops it, and gets its
   await owner.say("/vibe Add soup");
   await expect(owner.row("soup")).toContainText(/Run echo soup >> menu\.txt.*Needs approval/);
   await owner.button("soup").click();
+  await expect(owner.button("Approve")).toBeVisible();
+  await expect(owner.tab("soup").getByRole("button", { name: /^Stop/ })).toHaveCount(1);
   await owner.button("Approve").click();
   await expect(owner.row("soup")).toContainText("1 file +1");
-  await expect(owner.tab("soup").getByRole("button", { name: /^Stop/ })).toHaveCount(1);
   await owner.tab("soup").getByRole("button", { name: "Stop soup" }).click();
   await expect(owner.row("soup")).toContainText("Stopped");
   await owner.say("/vibe");

@@ -1,5 +1,5 @@
 import { useMutation } from "@tanstack/react-query";
-import type { ReactNode } from "react";
+import type { KeyboardEvent, ReactNode } from "react";
 import { Button } from "./button.tsx";
 import { Alert } from "./states.tsx";
 import { toast } from "./toast.tsx";
@@ -28,6 +28,14 @@ type FormProps = {
   children?: ReactNode;
 };
 
+/** In a text area, Enter alone breaks the line. Other fields take the same keys, so that one habit serves. */
+function submitOnControlEnter(event: KeyboardEvent<HTMLFormElement>): void {
+  if (event.key !== "Enter" || !(event.ctrlKey || event.metaKey) || event.defaultPrevented) return;
+  if (!(event.target instanceof HTMLTextAreaElement || event.target instanceof HTMLInputElement)) return;
+  event.preventDefault();
+  event.target.form?.requestSubmit();
+}
+
 /** A form that shows why its action failed, and keeps what was typed. */
 export function Form({ submit, action, done, reset, beside, children }: FormProps) {
   const { mutate, isPending, error } = useMutation({
@@ -41,6 +49,7 @@ export function Form({ submit, action, done, reset, beside, children }: FormProp
     <form
       method="post"
       className="flex flex-col gap-4"
+      onKeyDown={submitOnControlEnter}
       onSubmit={(event) => {
         event.preventDefault();
         // React carries a dialog's events up to any form that the dialog was declared in.

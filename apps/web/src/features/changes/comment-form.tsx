@@ -1,18 +1,12 @@
-import { type KeyboardEvent, useEffect, useRef } from "react";
+import { useEffect, useRef } from "react";
 import { Button } from "../../ui/button.tsx";
 import { TextAreaField } from "../../ui/field.tsx";
 import { Form } from "../../ui/form.tsx";
 import { useTRPCClient } from "../api/client.tsx";
+import { sendOnEnter } from "../composer/ime.ts";
 import { useDetails } from "../conversation/details.ts";
 import { newKey } from "../conversation/requests.ts";
 import type { PickedLine } from "./file-diff.tsx";
-
-/** Enter sends as in the composer, and so not while an input method is composing. */
-function sendOnEnter(event: KeyboardEvent<HTMLTextAreaElement>): void {
-  if (event.key !== "Enter" || event.shiftKey || event.nativeEvent.isComposing || event.keyCode === 229) return;
-  event.preventDefault();
-  event.currentTarget.form?.requestSubmit();
-}
 
 /** It stands below the diff, so that what was typed outlasts scrolling, another file and the agent's next edit. */
 export function CommentForm({ picked, onClose }: { picked: PickedLine; onClose(): void }) {

@@ -88,6 +88,7 @@ export function Composer() {
         <textarea
           ref={field}
           role="combobox"
+          data-region
           aria-label="Message"
           aria-autocomplete="list"
           aria-expanded={isOpen}

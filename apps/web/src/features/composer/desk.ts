@@ -14,13 +14,19 @@ export type Notice =
 
 type Place = { personId: string; spaceId: string; conversationId: string };
 
+const doneShownMs = 30_000;
+
 export type Desk = ReturnType<typeof createDesk>;
 
 function createDesk(client: Client, { personId, spaceId, conversationId }: Place) {
   const scope = `${personId}:${conversationId}`;
   const draft = createDraft(`wheelhouse:draft:${scope}`);
   const notice = createStore<{ shown: Notice | null }>(() => ({ shown: null }));
-  const show = (shown: Notice | null) => notice.setState({ shown });
+  function show(shown: Notice | null) {
+    notice.setState({ shown });
+    // It has no button to close it, and would pass for news long after.
+    if (shown?.type === "done") setTimeout(() => notice.getState().shown === shown && show(null), doneShownMs);
+  }
   const refuse = (message: string) => show(failure(message));
 
   const submit = ({ text, key, attachments, asText, dismissed }: Outgoing) =>

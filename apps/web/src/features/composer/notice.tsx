@@ -33,7 +33,7 @@ function Report({ title, markdown, close }: Shown & { type: "report" } & Closabl
     <PrivatePanel title={title} close={close}>
       {/* biome-ignore lint/a11y/noNoninteractiveTabindex: what scrolls must be reachable by keyboard */}
       <div tabIndex={0} className={panelBody}>
-        <Markdown text={markdown} />
+        <Markdown text={markdown} className="report" />
       </div>
     </PrivatePanel>
   );

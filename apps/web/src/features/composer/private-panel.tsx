@@ -2,13 +2,19 @@ import clsx from "clsx";
 import { EyeOff, X } from "lucide-react";
 import type { ReactNode } from "react";
 import { IconButton } from "../../ui/button.tsx";
+import { isFreeEscape } from "../conversation/focus.ts";
 
 type Props = { title: string; beside?: ReactNode; controls?: ReactNode; close(): void; children: ReactNode };
 
 /** An answer for this person alone. It shrinks where room is short, so that the composer stays in view. */
 export function PrivatePanel({ title, beside, controls, close, children }: Props) {
   return (
-    <section aria-label={title} className="mb-2 flex min-h-9 flex-col overflow-hidden rounded-lg border bg-surface">
+    <section
+      aria-label={title}
+      tabIndex={-1}
+      onKeyDown={(event) => isFreeEscape(event.nativeEvent) && close()}
+      className="-outline-offset-2 mb-2 flex min-h-9 flex-col overflow-hidden rounded-lg border bg-surface"
+    >
       <div className="flex h-9 shrink-0 items-center gap-2 border-b pr-1 pl-3">
         <h2 className="max-w-1/2 shrink-0 truncate font-semibold">{title}</h2>
         {beside}

@@ -23,7 +23,7 @@ export function ContextTab({ agentId }: { agentId: string }) {
   return (
     <Loaded query={query}>
       {(overview) => (
-        <div className="overflow-y-auto">
+        <div className="flex-1 overflow-y-auto border-b">
           <div className={clsx(column, "space-y-5 py-4")}>
             <Picture overview={overview} />
             <Segments overview={overview} chosen={segment} choose={setSegment} />

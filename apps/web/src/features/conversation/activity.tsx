@@ -12,17 +12,20 @@ import { useLive, useLiveStore } from "./live.tsx";
 
 const sayWhy = { onError: ({ message }: { message: string }) => toast(message) };
 
-/** The way to stop the run; undefined while there is none, or this person may not. */
+/** The way to stop the run; undefined while there is none, or this person may not. A worker has its own. */
 export function useStop(): (() => void) | undefined {
   const { conversationId } = useLiveStore();
   const { mutate } = useMutation(useTRPC().conversation.stop.mutationOptions(sayWhy));
-  const stoppable = useLive(({ state }) => Boolean(state?.run && !state.run.stoppedBy));
+  const stoppable = useLive(({ state }) => Boolean(state?.run && !state.run.stoppedBy && !state.assignment));
   function stop() {
     mutate({ conversationId });
     keepFocusNear();
   }
   return useHasRole("member") && stoppable ? stop : undefined;
 }
+
+// A phone has no room for these beside a status, which would otherwise add a line.
+const givesWay = "max-sm:group-has-data-status/line:sr-only";
 
 /** What the run waits for, if anything, and one line on who is working and typing. */
 export function Activity({ children }: { children?: ReactNode }) {
@@ -35,10 +38,10 @@ export function Activity({ children }: { children?: ReactNode }) {
     <>
       {wait?.type === "retry" && <RetryWait wait={wait} cancel={stop} />}
       {awaitsOwner && <Approval key={wait.callId} wait={wait} />}
-      <div className="flex min-h-8 shrink-0 flex-wrap items-center gap-x-2 px-1 text-muted text-xs">
-        <p role="status" className="flex min-w-0 items-center gap-2 empty:-mr-2">
+      <div className="group/line flex min-h-8 shrink-0 items-center gap-x-2 px-1 text-muted text-xs">
+        <p role="status" className="flex max-w-1/2 shrink-0 items-center gap-2 empty:-mr-2">
           {run && <LoaderCircle className="size-3.5 text-accent motion-safe:animate-spin" />}
-          {run && <span className="truncate">{`${run.agent.name} is ${doing}…`}</span>}
+          {run && <span className={`truncate ${givesWay}`}>{`${run.agent.name} is ${doing}…`}</span>}
         </p>
         {stop && wait?.type !== "retry" && (
           <Button size="sm" variant="ghost" title="Stop (Esc)" onClick={stop}>
@@ -58,7 +61,9 @@ function Typing() {
   if (names.length === 0) return null;
   const who = names.length > 2 ? "Several people" : names.join(" and ");
   return (
-    <p className="ml-auto min-w-0 grow basis-16 truncate text-right">{`${who} ${names.length > 1 ? "are" : "is"} typing…`}</p>
+    <p
+      className={`min-w-0 flex-1 truncate text-right ${givesWay}`}
+    >{`${who} ${names.length > 1 ? "are" : "is"} typing…`}</p>
   );
 }
 

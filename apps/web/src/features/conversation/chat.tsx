@@ -1,5 +1,6 @@
+import { activeGoal } from "@wheelhouse/core/goals/goal";
 import clsx from "clsx";
-import { MessagesSquare } from "lucide-react";
+import { MessagesSquare, Target } from "lucide-react";
 import { type DragEvent, useMemo, useState } from "react";
 import { useStore } from "zustand";
 import { Empty } from "../../ui/states.tsx";
@@ -13,6 +14,7 @@ import type { Unconfirmed } from "../transcript/rows.ts";
 import { Transcript } from "../transcript/transcript.tsx";
 import { Activity } from "./activity.tsx";
 import { useDetails } from "./details.ts";
+import { useLive } from "./live.tsx";
 import { StatusLine } from "./status-line.tsx";
 import { TabBar } from "./tab-bar.tsx";
 import { TabPanel } from "./tab-panel.tsx";
@@ -79,7 +81,15 @@ export function Chat() {
 
 function FirstSteps() {
   const { agent, space } = useDetails();
-  if (!useHasRole("member")) {
+  const maySend = useHasRole("member");
+  if (useLive(({ state }) => state && activeGoal(state)?.verify)) {
+    return (
+      <Empty key="goal" title="A goal is starting" icon={<Target />}>
+        Its verify command runs first, to see how things stand. The sidebar shows the output.
+      </Empty>
+    );
+  }
+  if (!maySend) {
     return (
       <Empty title="Nothing has been said yet" icon={<MessagesSquare />}>
         Messages show here as they are written. Type /help for the commands that you can run.

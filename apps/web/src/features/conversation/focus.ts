@@ -4,3 +4,10 @@ export const focusComposer = (): void => document.querySelector<HTMLElement>("te
 export function keepFocusNear(): void {
   if (!matchMedia("(pointer: coarse)").matches) focusComposer();
 }
+
+/** An Escape for which no dialog, menu, field or input method has had a use. */
+export const isFreeEscape = ({ key, target, defaultPrevented, isComposing }: KeyboardEvent): boolean =>
+  key === "Escape" &&
+  !defaultPrevented &&
+  !isComposing &&
+  !(target instanceof Element && target.closest("[role=dialog], [role=menu]"));

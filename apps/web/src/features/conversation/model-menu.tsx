@@ -19,7 +19,11 @@ export function ModelMenu() {
       <Cpu className="size-3.5" />
       <span className="sr-only">Model: </span>
       <span className="truncate max-sm:sr-only">{model.name}</span>
-      {model.scripted && <ScriptedBadge />}
+      {model.scripted && (
+        <span className="flex max-sm:sr-only">
+          <ScriptedBadge />
+        </span>
+      )}
     </button>
   );
   return (

@@ -41,10 +41,8 @@ export function StatusLine() {
   return (
     <p
       role="status"
-      className={clsx(
-        "wrap-anywhere flex min-w-0 items-center gap-2 not-empty:flex-[9_1_14rem] *:size-3.5",
-        status?.className,
-      )}
+      data-status={status && ""}
+      className={clsx("wrap-anywhere flex min-w-0 items-center gap-2 leading-3.5 *:size-3.5", status?.className)}
     >
       {status?.icon}
       {status?.text}

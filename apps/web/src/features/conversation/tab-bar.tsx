@@ -10,7 +10,7 @@ export function TabBar() {
   const { id, space } = useDetails();
   const { tabs, current } = useTabs(space.id, id);
   return (
-    <nav aria-label="Tabs" className="flex h-9 shrink-0 gap-1 overflow-x-auto border-b px-2 sm:px-3">
+    <nav aria-label="Tabs" data-region className="flex h-9 shrink-0 gap-1 overflow-x-auto border-b px-2 sm:px-3">
       {tabs.map((tab) => (
         <div
           key={keyOf(tab)}

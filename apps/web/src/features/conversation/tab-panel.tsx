@@ -1,4 +1,5 @@
 import { lazy, type ReactNode, Suspense } from "react";
+import { takeIdleFocus } from "../../ui/focus.ts";
 import { Loading } from "../../ui/states.tsx";
 import type { Tab } from "./tabs.ts";
 
@@ -26,7 +27,13 @@ function contentOf(tab: Tab): ReactNode {
 /** It covers the transcript, which keeps its place meanwhile. */
 export function TabPanel({ tab }: { tab: Tab }) {
   return (
-    <section aria-label={tab.label} className="absolute inset-0 flex flex-col bg-canvas">
+    <section
+      aria-label={tab.label}
+      ref={takeIdleFocus}
+      data-region
+      tabIndex={-1}
+      className="absolute inset-0 flex flex-col bg-canvas -outline-offset-2"
+    >
       <Suspense fallback={<Loading />}>{contentOf(tab)}</Suspense>
     </section>
   );

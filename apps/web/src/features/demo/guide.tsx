@@ -10,8 +10,8 @@ import { useTRPC } from "../api/client.tsx";
 import { useHasRole } from "../api/me.ts";
 import { useDesk } from "../composer/desk.ts";
 import { useDetails } from "../conversation/details.ts";
+import { focusComposer } from "../conversation/focus.ts";
 import { showChat } from "../conversation/tabs.ts";
-import { focusComposer } from "../history/commands.ts";
 import { useProgress } from "./progress.ts";
 import { type Step, steps } from "./steps.ts";
 

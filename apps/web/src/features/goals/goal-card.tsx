@@ -23,10 +23,16 @@ function toneOf(goal: Goal) {
 
 /** Why it is not at work, if there is more to say than its badge does. */
 function detailOf({ standing, approval, retryAt, faults }: Goal): string | undefined {
-  if (standing.status === "paused") return standing.detail;
+  if (standing.status === "paused") return standing.reason === "person" ? undefined : standing.detail;
   if (approval === "asked") return "There is no sandbox, so the owner must approve each run of the verify command.";
   if (retryAt)
     return `${faults ? "The provider is failing" : "The worker met a fault"}. Next try: ${formatMoment(retryAt)}.`;
+}
+
+/** Who paused it takes the place of who set it, so that Resume comes up where Pause was. */
+function bylineOf({ standing, kind, author }: Goal): string | undefined {
+  if (standing.status === "paused" && standing.reason === "person") return standing.detail;
+  return `${kind === "goal" ? "Goal" : "Loop"} · ${author.name}`;
 }
 
 const Fact = ({ name, children }: { name: string; children: ReactNode }) => (
@@ -72,17 +78,17 @@ function Verification({ goal: { verify, verifying, approval, lastVerification } 
 }
 
 export function GoalCard({ goal }: { goal: Goal }) {
-  const { id, kind, objective, author, standing, terms } = goal;
+  const { id, objective, standing, terms } = goal;
   const isOpen = standing.status !== "ended";
   const detail = detailOf(goal);
   const mayControl = useHasRole("member");
   return (
-    <li className="space-y-2 rounded-lg border bg-canvas p-2.5">
+    <li tabIndex={-1} className="space-y-2 rounded-lg border bg-canvas p-2.5">
       <div className="flex items-center justify-between gap-2">
         <Badge role="status" tone={toneOf(goal)}>
           {standingWords(goal)}
         </Badge>
-        <span className="truncate text-xs text-muted">{`${kind === "goal" ? "Goal" : "Loop"} · ${author.name}`}</span>
+        <span className="truncate text-xs text-muted">{bylineOf(goal)}</span>
       </div>
       <p title={objective} className={clsx("line-clamp-3 wrap-anywhere", isOpen ? "font-medium" : "text-muted")}>
         {objective}

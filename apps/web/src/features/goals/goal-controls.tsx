@@ -36,7 +36,7 @@ export function GoalControls({ goal }: { goal: Goal }) {
         </ActionButton>
       )}
       {!atLimit && (
-        <ActionButton size="sm" action={() => (isGoing ? api.pause : api.resume).mutate(about)}>
+        <ActionButton size="sm" className="min-w-17" action={() => (isGoing ? api.pause : api.resume).mutate(about)}>
           {isGoing ? "Pause" : status === "queued" ? "Start" : "Resume"}
         </ActionButton>
       )}

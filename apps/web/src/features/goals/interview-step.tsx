@@ -81,10 +81,7 @@ export function InterviewStep({ point, answers, typed, type, submit, review, acc
             />
           )}
           {pushback && (
-            <div
-              role="alert"
-              className="space-y-2 rounded-md border border-warning/30 bg-warning/10 px-3 py-2 wrap-anywhere"
-            >
+            <div role="alert" className="space-y-2 rounded-md bg-warning/10 px-3 py-2 wrap-anywhere">
               <p className="font-medium">{pushback.objection}</p>
               {suggestion && (
                 <>

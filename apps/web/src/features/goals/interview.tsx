@@ -6,18 +6,12 @@ import { type ReactNode, useEffect, useState } from "react";
 import { ActionButton } from "../../ui/action.tsx";
 import { Button } from "../../ui/button.tsx";
 import { Dialog } from "../../ui/dialog.tsx";
-import { Loading } from "../../ui/states.tsx";
+import { Loading, Warning } from "../../ui/states.tsx";
 import { type Outputs, useTRPC } from "../api/client.tsx";
 import { showSidebar } from "../conversation/sidebar.tsx";
 import { type Interviewed, interviewed } from "./commands.ts";
 import { InterviewStep } from "./interview-step.tsx";
 import { type Answers, points, type Typed } from "./points.ts";
-
-const Warning = ({ children }: { children: ReactNode }) => (
-  <p role="status" className="rounded-md border border-warning/30 bg-warning/10 px-3 py-2 text-xs wrap-anywhere">
-    {children}
-  </p>
-);
 
 const close = () => interviewed.set(null);
 

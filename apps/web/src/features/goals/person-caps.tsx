@@ -8,8 +8,7 @@ import { Button } from "../../ui/button.tsx";
 import { Dialog } from "../../ui/dialog.tsx";
 import { Field } from "../../ui/field.tsx";
 import { Form, type Values } from "../../ui/form.tsx";
-import { Row, Rows, Section } from "../../ui/rows.tsx";
-import { Loaded } from "../../ui/states.tsx";
+import { LoadedSection, Row, Rows } from "../../ui/rows.tsx";
 import { type Outputs, useTRPC, useTRPCClient } from "../api/client.tsx";
 import { useMe } from "../api/me.ts";
 
@@ -17,20 +16,19 @@ export function PersonCaps() {
   // Spending is not announced, so each visit asks again.
   const caps = useQuery(useTRPC().goal.personCaps.queryOptions(undefined, { staleTime: 0 }));
   return (
-    <Section
+    <LoadedSection
       title="Monthly caps"
       about="What each person's messages, goals and workers may cost in a calendar month (UTC), over all spaces. Each space's own cap holds too."
+      query={caps}
     >
-      <Loaded query={caps}>
-        {(people) => (
-          <Rows>
-            {people.map((person) => (
-              <PersonCap key={person.id} person={person} />
-            ))}
-          </Rows>
-        )}
-      </Loaded>
-    </Section>
+      {(people) => (
+        <Rows>
+          {people.map((person) => (
+            <PersonCap key={person.id} person={person} />
+          ))}
+        </Rows>
+      )}
+    </LoadedSection>
   );
 }
 

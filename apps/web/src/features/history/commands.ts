@@ -4,8 +4,6 @@ import { openTab, showChat } from "../conversation/tabs.ts";
 
 export const showTree = (spaceId: string): void => openTab(spaceId, { kind: "tree", label: "Tree" });
 
-export { focusComposer } from "../conversation/focus.ts";
-
 async function stepBack(type: "undo" | "retry", context: BrowserContext, agreedAt?: number): Promise<void> {
   const { client, details, desk, outgoing } = context;
   if (outgoing.attachments.length > 0) throw new Error(`/${type} takes no attachments. Remove them first.`);

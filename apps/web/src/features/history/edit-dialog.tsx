@@ -1,12 +1,12 @@
 import { parseLine } from "@wheelhouse/commands";
 import type { Message } from "@wheelhouse/core/conversation/entry";
-import { type KeyboardEvent, useRef } from "react";
+import { useRef } from "react";
 import { Button } from "../../ui/button.tsx";
 import { Dialog } from "../../ui/dialog.tsx";
 import { TextAreaField } from "../../ui/field.tsx";
 import { Form, type Values } from "../../ui/form.tsx";
 import { useTRPCClient } from "../api/client.tsx";
-import { isComposing } from "../composer/ime.ts";
+import { sendOnEnter } from "../composer/ime.ts";
 import { useDetails } from "../conversation/details.ts";
 import { newKey, wentUnanswered } from "../conversation/requests.ts";
 import { Attachments } from "../transcript/attachments.tsx";
@@ -16,12 +16,6 @@ import type { Edited } from "./editing.tsx";
 function asTyped({ text, expansion }: Message): string {
   const wasEscaped = expansion === undefined && parseLine(text, { entries: [] }).type !== "message";
   return wasEscaped ? `\\${text.trimStart()}` : text;
-}
-
-function sendOnEnter(event: KeyboardEvent<HTMLTextAreaElement>) {
-  if (event.key !== "Enter" || event.shiftKey || isComposing(event)) return;
-  event.preventDefault();
-  event.currentTarget.form?.requestSubmit();
 }
 
 const caretToEnd = (field: HTMLTextAreaElement | null) =>

@@ -35,7 +35,7 @@ export function Passages({ document, revision, threads, mayReview }: Props) {
     const here = inherited.filter((thread) => passages.indexOf(thread.quote) === passage);
     if (own || isDrafting) here.push(own ?? fresh);
     return (
-      <div key={passage} className={clsx(/^#{1,6}\s/.test(quote) && "mt-3")}>
+      <div key={passage} tabIndex={-1} className={clsx("rounded-md", /^#{1,6}\s/.test(quote) && "mt-3")}>
         <div
           className={clsx(
             "group -mx-2 flex items-start gap-2 rounded-md px-2 py-0.5",

@@ -3,6 +3,7 @@ import { Compass, Copy } from "lucide-react";
 import { useEffect } from "react";
 import { Button, IconButton } from "../../ui/button.tsx";
 import { formatMoment } from "../../ui/dates.ts";
+import { takeIdleFocus } from "../../ui/focus.ts";
 import { Empty, Loaded } from "../../ui/states.tsx";
 import { useHasRole } from "../api/me.ts";
 import { copyMarkdown } from "../asides/take-away.ts";
@@ -17,11 +18,6 @@ import { useReading } from "./reading.ts";
 import { StatusBadge } from "./status-badge.tsx";
 
 const selectClass = "h-7 rounded-md border bg-raised px-1.5 font-medium text-xs";
-
-/** The button that led here is gone, and the arrow keys should scroll the plan. */
-function takeIdleFocus(element: HTMLElement | null): void {
-  if (document.activeElement === document.body) element?.focus();
-}
 
 export function PlanTab() {
   const latest = useLive(({ state }) => state?.plan?.revision);

@@ -42,7 +42,7 @@ export function ThreadView({ thread, label, mayReview }: { thread: Thread; label
       ref={root}
       aria-label={label}
       tabIndex={-1}
-      className="outline-none my-1.5 max-w-xl space-y-2 rounded-lg border bg-surface p-2.5 sm:ml-4"
+      className="my-1.5 max-w-xl space-y-2 rounded-lg border bg-surface p-2.5 sm:ml-4"
     >
       {comments.map(({ id, author, text, at }) => (
         <div key={id} className="flex gap-2 leading-5">
@@ -110,9 +110,10 @@ function CommentForm({ label, text, type, post, close }: FormProps) {
         value={text}
         placeholder="Ctrl+Enter or ⌘+Enter posts"
         onChange={({ target }) => type(target.value)}
-        onKeyDown={({ key, ctrlKey, metaKey, currentTarget }) => {
-          if (key === "Enter" && (ctrlKey || metaKey)) currentTarget.form?.requestSubmit();
-          if (key === "Escape" && !text) close();
+        onKeyDown={(event) => {
+          if (event.key !== "Escape" || text) return;
+          event.preventDefault();
+          close();
         }}
       />
     </Form>

@@ -11,6 +11,7 @@ import { backdrop } from "../../ui/dialog.tsx";
 import { navigate } from "../../ui/link.tsx";
 import { Failed } from "../../ui/states.tsx";
 import { useConnected, useTRPC } from "../api/client.tsx";
+import { isComposing } from "../composer/ime.ts";
 import { usePaused } from "../composer/paused.ts";
 import { showChat } from "../conversation/tabs.ts";
 import { useSpaces } from "../spaces/spaces.tsx";
@@ -57,11 +58,10 @@ export function Palette({ onClose }: { onClose(): void }) {
   }
 
   function onKeyDownCapture(event: KeyboardEvent) {
-    const isComposing = event.nativeEvent.isComposing || event.keyCode === 229;
-    if (event.key === "Escape" && !isComposing) onClose();
+    if (event.key === "Escape" && !isComposing(event)) onClose();
     const isOnPlace = places.some(({ path }) => path === store.getState().activeId);
     // Such an Enter confirms an input method's text, or would pick a match for earlier words.
-    if (event.key === "Enter" && (isComposing || (isBehind && !isOnPlace))) event.stopPropagation();
+    if (event.key === "Enter" && (isComposing(event) || (isBehind && !isOnPlace))) event.stopPropagation();
   }
 
   return (

@@ -19,7 +19,7 @@ export function LeftColumn() {
   const { query, open } = useSpaces();
   const isAdmin = useHasRole("admin");
   return (
-    <nav aria-label="Spaces and conversations" className="flex h-full flex-col">
+    <nav aria-label="Spaces and conversations" data-region className="flex h-full flex-col">
       <div className="flex h-12 shrink-0 items-center gap-2 px-3.5">
         <Logo />
         {!useConnected() && <Badge tone="warning">Offline</Badge>}

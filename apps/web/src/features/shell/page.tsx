@@ -21,7 +21,12 @@ export function Page({ title, part, actions, children }: PageProps) {
         <h1 className="min-w-0 flex-1 truncate font-semibold">{title}</h1>
         {actions}
       </header>
-      <div ref={body} className="relative flex min-h-0 flex-1 flex-col overflow-y-auto [scrollbar-gutter:stable]">
+      <div
+        ref={body}
+        data-region
+        tabIndex={-1}
+        className="outline-none relative flex min-h-0 flex-1 flex-col overflow-y-auto [scrollbar-gutter:stable]"
+      >
         {children}
       </div>
     </>

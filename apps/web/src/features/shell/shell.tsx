@@ -2,8 +2,10 @@ import { usePathname } from "next/navigation";
 import { Suspense, useEffect, useRef } from "react";
 import { buttonClass } from "../../ui/button.tsx";
 import { Drawer } from "../../ui/dialog.tsx";
+import { rescueLostFocus } from "../../ui/focus.ts";
 import { Loading } from "../../ui/states.tsx";
 import { useChanges } from "../api/changes.ts";
+import { keepFocusNear } from "../conversation/focus.ts";
 import { useBrowserNotifications } from "../inbox/browser-notifications.ts";
 import { SearchPalette } from "../search/search.tsx";
 import { LeftColumn } from "./left-column.tsx";
@@ -12,20 +14,28 @@ import { pageAt } from "./routes.tsx";
 
 const closeDrawer = () => drawerOpen.set(false);
 
-/** A keyboard that follows a link of the left column goes on in the page, not through the rest of the column. */
-function useFocusOnArrival(path: string) {
+/** A keyboard goes on in the page when it has followed a link of the left column, or has lost its place. */
+function useMainFocus(path: string) {
   const main = useRef<HTMLElement>(null);
   const from = useRef(path);
   useEffect(() => {
     if (from.current !== path && document.activeElement?.matches("body, a:not(main *)")) main.current?.focus();
     from.current = path;
   }, [path]);
+  useEffect(
+    () =>
+      rescueLostFocus(() => {
+        main.current?.focus();
+        keepFocusNear();
+      }),
+    [],
+  );
   return main;
 }
 
 export function Shell() {
   const path = usePathname();
-  const main = useFocusOnArrival(path);
+  const main = useMainFocus(path);
   useChanges();
   useBrowserNotifications();
   // Going anywhere closes the drawer.

@@ -7,7 +7,7 @@ const places: Record<string, Record<string, string>> = {
     "List agents, people and files": "@",
     "Choose a suggestion": "↑ ↓",
     "Take the suggestion": "Tab Enter",
-    "Go to the last message, if empty": "↑",
+    "Enter the transcript, with nothing typed": "↑",
     "Close what is open, else stop the run": "Esc",
   },
   "In the tree": {
@@ -25,9 +25,10 @@ const places: Record<string, Record<string, string>> = {
   },
   Elsewhere: {
     "Search, or go to a page (⌘K on a Mac)": "Ctrl+K",
+    "Next or previous part of the page": "F6 Shift+F6",
     "Show these shortcuts, outside a text field": "?",
-    "Close a dialog or a menu": "Esc",
-    "Post a comment on a plan": "Ctrl+Enter",
+    "Close, or go back to writing": "Esc",
+    "Send a form from a text box": "Ctrl+Enter",
   },
 };
 

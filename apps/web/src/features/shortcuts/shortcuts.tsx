@@ -1,16 +1,23 @@
 import { useEffect } from "react";
 import { Dialog } from "../../ui/dialog.tsx";
 import { createStore } from "../../ui/store.ts";
+import { focusComposer, isFreeEscape } from "../conversation/focus.ts";
+import { stepThroughRegions } from "./regions.ts";
 import { Sheet } from "./sheet.tsx";
 
 const isOpen = createStore(false);
 
 export const showShortcuts = (): void => isOpen.set(true);
 
-function onKeyDown({ key, target, metaKey, defaultPrevented }: KeyboardEvent) {
-  if (key !== "?" || metaKey || defaultPrevented) return;
-  if (target instanceof Element && target.closest(":read-write, select, [role=dialog], [role=menu]")) return;
-  showShortcuts();
+function onKeyDown(event: KeyboardEvent) {
+  const { key, target, shiftKey, metaKey, defaultPrevented } = event;
+  if (isFreeEscape(event)) return focusComposer();
+  if (defaultPrevented || !(target instanceof Element) || target.closest("[role=dialog], [role=menu]")) return;
+  if (key === "?" && !metaKey && !target.closest(":read-write, select")) showShortcuts();
+  if (key === "F6") {
+    event.preventDefault();
+    stepThroughRegions(shiftKey);
+  }
 }
 
 export function Shortcuts() {

@@ -1,4 +1,5 @@
 import type { ComponentProps } from "react";
+import { isComposing } from "../composer/ime.ts";
 
 type Props = Pick<ComponentProps<"textarea">, "ref" | "autoFocus" | "onBlur" | "onFocus"> & {
   label: string;
@@ -7,9 +8,6 @@ type Props = Pick<ComponentProps<"textarea">, "ref" | "autoFocus" | "onBlur" | "
   onEnter(): void;
   onEscape?(): void;
 };
-
-/** Safari ends a composition just before the key event, which then has only this code to tell. */
-const imeKeyCode = 229;
 
 /** A field that grows with its text. Enter confirms it; Shift+Enter breaks the line. */
 export function ItemInput({ label, onChange, onEnter, onEscape, ...props }: Props) {
@@ -20,8 +18,11 @@ export function ItemInput({ label, onChange, onEnter, onEscape, ...props }: Prop
       placeholder={label}
       onChange={(event) => onChange(event.target.value)}
       onKeyDown={(event) => {
-        if (event.nativeEvent.isComposing || event.keyCode === imeKeyCode) return;
-        if (event.key === "Escape") onEscape?.();
+        if (isComposing(event)) return;
+        if (event.key === "Escape" && onEscape) {
+          event.preventDefault();
+          onEscape();
+        }
         if (event.key !== "Enter" || event.shiftKey) return;
         event.preventDefault();
         onEnter();

@@ -7,7 +7,7 @@ import { Menu, MenuItem } from "../../ui/menu.tsx";
 import { useHasRole } from "../api/me.ts";
 import { useDetails } from "../conversation/details.ts";
 import { useLive } from "../conversation/live.tsx";
-import { SidebarSection, showSidebar } from "../conversation/sidebar.tsx";
+import { SidebarSection } from "../conversation/sidebar.tsx";
 import { ImportDialog } from "./import-dialog.tsx";
 import { ItemInput } from "./item-input.tsx";
 import { takeAway, wish } from "./run.ts";
@@ -30,12 +30,6 @@ export function TodoSection() {
     if (wished === "focus") adder.current?.focus();
     if (wished === "focus" || !mayEdit) wish.set(null);
   }, [wished, mayEdit]);
-
-  // A sidebar that opened by itself would close on what is being typed when the list became empty.
-  const isTyping = Boolean(typed || rewording);
-  useEffect(() => {
-    if (isTyping) showSidebar();
-  }, [isTyping]);
 
   // The field is free for the next item at once, and gets this one back if it is refused.
   function add() {
@@ -83,9 +77,7 @@ export function TodoSection() {
 
   return (
     <SidebarSection title="Todo" aside={tools}>
-      {list.length === 0 && (
-        <p className="text-muted text-xs">Nothing to do yet. People and agents share this list, live.</p>
-      )}
+      {list.length === 0 && <p className="text-muted text-xs">Nothing to do yet. People and agents share this list.</p>}
       <div className="-mx-1">
         <ol className="empty:hidden">
           {[...list, ...orphan].map((item, index) => (

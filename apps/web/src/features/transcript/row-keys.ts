@@ -1,5 +1,5 @@
 import type { KeyboardEvent } from "react";
-import { focusComposer } from "../conversation/focus.ts";
+import { isUsable } from "../../ui/focus.ts";
 
 function choose(row: HTMLElement | undefined): boolean {
   row?.focus({ preventScroll: true });
@@ -8,16 +8,15 @@ function choose(row: HTMLElement | undefined): boolean {
 }
 
 /** Focuses the last row in view, and returns whether there is one. */
-export function chooseLastRow(view = document.querySelector("[role=log]")): boolean {
+export function chooseLastRow(view = [...document.querySelectorAll("[role=log]")].find(isUsable)): boolean {
   if (!view) return false;
   const { bottom } = view.getBoundingClientRect();
   return choose([...view.querySelectorAll("article")].findLast((row) => row.getBoundingClientRect().top < bottom));
 }
 
-/** Up and Down move the focus from row to row, and past the first or last they scroll. Escape goes back to writing. */
+/** Up and Down move the focus from row to row, and past the first or last they scroll. */
 export function stepThroughRows(event: KeyboardEvent<HTMLElement>): void {
   const { key, target, currentTarget: view } = event;
-  if (key === "Escape" && view.contains(target as Node)) focusComposer();
   if (key !== "ArrowUp" && key !== "ArrowDown") return;
   const rows = [...view.querySelectorAll("article")];
   const focused = rows.indexOf(target as HTMLElement);

@@ -77,7 +77,9 @@ export function RowView({ row, withActions = true }: { row: Row; withActions?: b
             {at && <Time at={at} />}
           </div>
         )}
-        <div className={clsx(row.type === "tool" && (continues ? "max-sm:-ml-10" : "pt-1"))}>{contentOf(row)}</div>
+        <div className={clsx(row.type === "tool" && ["max-sm:-ml-10", !continues && "pt-4 sm:pt-1"])}>
+          {contentOf(row)}
+        </div>
       </div>
     </article>
   );

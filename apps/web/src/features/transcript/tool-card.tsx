@@ -18,6 +18,10 @@ type Props = { id: string; call: ToolCall; result?: ToolResult; progress?: Progr
 /** How many characters of verb and subject a card's heading holds on a phone, and in the full column. */
 const fits = { narrow: 32, wide: 80 };
 
+/** The model is told of a stop as of a failure, with one of these endings. */
+const wasStopped = ({ failed, text }: ToolResult) =>
+  failed && ["[Interrupted before it finished.]", "Not run: the turn was stopped."].some((end) => text.endsWith(end));
+
 export const ToolCard = memo(function ToolCard({ id, call, result, progress }: Props) {
   const { Icon, verb, subject } = summarise(call);
   const output = useLive((live) => {
@@ -34,7 +38,10 @@ export const ToolCard = memo(function ToolCard({ id, call, result, progress }: P
         onClick={toggle}
         className="flex h-8 w-full items-center gap-2 px-2.5 text-left -outline-offset-2 hover:bg-hover"
       >
-        <Icon aria-hidden className={clsx("size-3.5 shrink-0", result?.failed ? "text-danger" : "text-muted")} />
+        <Icon
+          aria-hidden
+          className={clsx("size-3.5 shrink-0", result?.failed && !wasStopped(result) ? "text-danger" : "text-muted")}
+        />
         <span className="max-w-1/2 shrink-0 truncate font-medium">{verb}</span>{" "}
         <span className="min-w-0 flex-1 truncate font-mono text-muted">{subject.slice(0, 300)}</span>{" "}
         <Status call={call} result={result} progress={progress} />
@@ -59,6 +66,7 @@ function Status({ call, result, progress }: Omit<Props, "id">) {
     const wait = state?.run?.wait;
     return wait?.type === "approval" && wait.callId === call.id && !wait.decision;
   });
+  if (result && wasStopped(result)) return <span className="text-muted">Stopped</span>;
   if (result?.failed) return <span className="text-danger">Failed</span>;
   if (result) return result.diff && <DiffSize diff={result.diff} />;
   if (!progress) return <span className="text-warning">Interrupted</span>;

@@ -120,6 +120,7 @@ function Scroller({ rows, lastSent, target }: { rows: Row[]; lastSent?: string; 
       <div
         ref={view}
         role="log"
+        data-region
         aria-label="Transcript"
         // Rows come and go with the scroll, and a screen reader would read out every one.
         aria-live="off"

@@ -1,8 +1,7 @@
 import { useQuery } from "@tanstack/react-query";
 import { type Tier, tiers } from "@wheelhouse/core/vibe/worker";
 import { Form } from "../../ui/form.tsx";
-import { Section } from "../../ui/rows.tsx";
-import { Loaded } from "../../ui/states.tsx";
+import { LoadedSection } from "../../ui/rows.tsx";
 import { useTRPC, useTRPCClient } from "../api/client.tsx";
 import { ModelField } from "../settings/model-field.tsx";
 import type { SpaceProps } from "../spaces/settings/space.ts";
@@ -16,26 +15,25 @@ export function WorkerSettings({ space: { id: spaceId } }: SpaceProps) {
   const client = useTRPCClient();
   const query = useQuery(useTRPC().worker.tiers.queryOptions({ spaceId }));
   return (
-    <Section
+    <LoadedSection
       title="Workers"
       about="With /vibe or the orchestrate keyword, an agent hands work to background workers and picks a tier for each."
+      query={query}
     >
-      <Loaded query={query}>
-        {(models) => (
-          <Form
-            submit="Save"
-            done="Saved. It holds for the workers that start from now on."
-            action={({ all }) => {
-              const [fast, good] = all("model");
-              return client.worker.setTiers.mutate({ spaceId, fast: fast || null, good: good || null });
-            }}
-          >
-            {tiers.map((tier) => (
-              <ModelField key={tier} value={models[tier]} inherited="The conductor's model" {...wording[tier]} />
-            ))}
-          </Form>
-        )}
-      </Loaded>
-    </Section>
+      {(models) => (
+        <Form
+          submit="Save"
+          done="Saved. It holds for the workers that start from now on."
+          action={({ all }) => {
+            const [fast, good] = all("model");
+            return client.worker.setTiers.mutate({ spaceId, fast: fast || null, good: good || null });
+          }}
+        >
+          {tiers.map((tier) => (
+            <ModelField key={tier} value={models[tier]} inherited="The conductor's model" {...wording[tier]} />
+          ))}
+        </Form>
+      )}
+    </LoadedSection>
   );
 }

@@ -5,7 +5,7 @@ import { useHasRole } from "../api/me.ts";
 import { useChanges } from "../changes/use-changes.ts";
 import { useDetails, useRefetchOn } from "../conversation/details.ts";
 import { LiveConversation, useLive } from "../conversation/live.tsx";
-import { SidebarSection, showSidebar } from "../conversation/sidebar.tsx";
+import { SidebarSection, uncoverChat } from "../conversation/sidebar.tsx";
 import { openTab } from "../conversation/tabs.ts";
 import { LineCounts } from "../transcript/diff.tsx";
 import { ScriptedBadge } from "../transcript/row-view.tsx";
@@ -49,11 +49,10 @@ function Row({ worker }: WorkerProps) {
   const { id: conversationId, space } = useDetails();
   function open() {
     openTab(space.id, { kind: "worker", of: worker.id, label: `Worker · ${worker.name}`, conversationId });
-    // On a narrow screen the sidebar covers the tab.
-    if (!matchMedia("(min-width: 64rem)").matches) showSidebar(false);
+    uncoverChat();
   }
   return (
-    <li aria-label={worker.name} className="relative rounded-md px-1.5 py-1 hover:bg-hover/50">
+    <li aria-label={worker.name} tabIndex={-1} className="relative rounded-md px-1.5 py-1 hover:bg-hover/50">
       <div className="flex h-7 items-center gap-1.5">
         <button type="button" onClick={open} className="truncate font-medium after:absolute after:inset-0">
           {worker.name}
