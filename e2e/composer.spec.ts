@@ -137,10 +137,12 @@ test("messages written offline wait, and go out once and in order, also after th
   wire,
   conversation,
 }) => {
-  const { page, say, transcript } = await open(team.member, { baseURL: wire.url });
+  const { page, say, transcript, button } = await open(team.member, { baseURL: wire.url });
   const address = page.url();
   wire.cut();
   await expect(page.getByText("Reconnecting…")).toBeVisible();
+  await button("Changes").click();
+  await expect(page.getByText("Check the connection, then reload the page.")).toBeVisible();
   await say("one");
   await say("two");
   await expect(transcript.getByText("Waiting to send")).toHaveCount(2);

@@ -5,10 +5,13 @@ import { Link } from "../../ui/link.tsx";
 import { Empty, Failed, Loading } from "../../ui/states.tsx";
 import { useConnected } from "../api/client.tsx";
 import { DumpDialog } from "../export/dump-dialog.tsx";
+import { GoalsSection } from "../goals/goals-section.tsx";
 import { InterviewDialog } from "../goals/interview-dialog.tsx";
 import { Editing } from "../history/editing.tsx";
 import { Reading } from "../inbox/reading.tsx";
 import { NavigationButton } from "../shell/navigation-button.tsx";
+import { TodoSection } from "../todo/todo-section.tsx";
+import { WorkersSection } from "../workers/workers-section.tsx";
 import { Banners } from "./banners.tsx";
 import { Chat } from "./chat.tsx";
 import { DetailsContext, useDescription } from "./details.ts";
@@ -56,7 +59,11 @@ function Contents({ conversationId }: { conversationId: string }) {
       <Banners />
       <div className="relative flex min-h-0 flex-1">
         <Chat />
-        <Sidebar />
+        <Sidebar>
+          <GoalsSection />
+          <WorkersSection />
+          <TodoSection />
+        </Sidebar>
       </div>
       <InterviewDialog />
       <DumpDialog />

@@ -1,14 +1,10 @@
 import { PanelRight } from "lucide-react";
-import { lazy, type ReactNode, Suspense } from "react";
+import type { ReactNode } from "react";
 import { createStore, useStore } from "zustand";
 import { IconButton } from "../../ui/button.tsx";
 import { keep, recall } from "../composer/storage.ts";
 import { isFreeEscape } from "./focus.ts";
 import { useLive } from "./live.tsx";
-
-const GoalsSection = lazy(async () => ({ default: (await import("../goals/goals-section.tsx")).GoalsSection }));
-const TodoSection = lazy(async () => ({ default: (await import("../todo/todo-section.tsx")).TodoSection }));
-const WorkersSection = lazy(async () => ({ default: (await import("../workers/workers-section.tsx")).WorkersSection }));
 
 const closedKey = "wheelhouse:sidebar-closed";
 const choice = createStore<{ open?: boolean }>(() => ({}));
@@ -40,7 +36,7 @@ export function SidebarButton() {
   );
 }
 
-export function Sidebar() {
+export function Sidebar({ children }: { children: ReactNode }) {
   if (!useIsOpen()) return null;
   return (
     <aside
@@ -50,11 +46,7 @@ export function Sidebar() {
       onKeyDown={(event) => isFreeEscape(event.nativeEvent) && uncoverChat()}
       className="w-80 max-w-full shrink-0 divide-y overflow-y-auto border-l bg-surface -outline-offset-2 max-lg:absolute max-lg:inset-y-0 max-lg:right-0 max-lg:z-20 max-lg:shadow-pop"
     >
-      <Suspense>
-        <GoalsSection />
-        <WorkersSection />
-        <TodoSection />
-      </Suspense>
+      {children}
     </aside>
   );
 }

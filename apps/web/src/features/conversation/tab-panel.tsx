@@ -1,6 +1,6 @@
-import { lazy, type ReactNode, Suspense } from "react";
+import { lazy, type ReactNode } from "react";
+import { Deferred } from "../../ui/deferred.tsx";
 import { takeIdleFocus } from "../../ui/focus.ts";
-import { Loading } from "../../ui/states.tsx";
 import type { Tab } from "./tabs.ts";
 
 const ChangesTab = lazy(async () => ({ default: (await import("../changes/changes-tab.tsx")).ChangesTab }));
@@ -34,7 +34,7 @@ export function TabPanel({ tab }: { tab: Tab }) {
       tabIndex={-1}
       className="absolute inset-0 flex flex-col bg-canvas -outline-offset-2"
     >
-      <Suspense fallback={<Loading />}>{contentOf(tab)}</Suspense>
+      <Deferred>{contentOf(tab)}</Deferred>
     </section>
   );
 }
