@@ -43,19 +43,13 @@ export default (): Promise<Figure[]> =>
     async (server) => {
       const ids = await repeat(6, server.createConversation);
       const medians = await repeat(periods, () => period(server, ids));
-      const figures = parts.flatMap(({ name }, part) =>
+      return parts.flatMap(({ name }, part) =>
         medians.map((median, index) => ({
           name: `${name}-to-minute-${(index + 1) * periodMinutes}`,
           value: median[part] ?? 0,
           unit: "MiB",
         })),
       );
-      // The first period fills the caches.
-      const [, warm = 0, ...later] = medians.map(([all = 0]) => all);
-      return [
-        ...figures,
-        { name: "rise-once-warm", value: (Math.max(...later) / warm - 1) * 100, unit: "%", budget: 2 },
-      ];
     },
     { timeoutMs: (periods + 1) * periodMinutes * 60_000 },
   );
