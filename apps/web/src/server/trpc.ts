@@ -1,6 +1,7 @@
 import { initTRPC, TRPCError } from "@trpc/server";
 import { log } from "@wheelhouse/core/log";
 import { messageOf, Refusal } from "@wheelhouse/core/refusal";
+import type { WebSocket } from "ws";
 import { z } from "zod";
 import { type Caller, enterConversation, enterSpace, requireRole } from "./access.ts";
 import { toTheEnd } from "./http/drain.ts";
@@ -11,7 +12,10 @@ type Role = Parameters<typeof requireRole>[1];
 /** The least role that may call a procedure. */
 export type Meta = { role?: Role };
 
-const t = initTRPC.context<{ caller: Caller & { address: string } }>().meta<Meta>().create({ isDev: false });
+const t = initTRPC
+  .context<{ caller: Caller & { address: string }; socket?: WebSocket }>()
+  .meta<Meta>()
+  .create({ isDev: false });
 
 export const router = t.router;
 

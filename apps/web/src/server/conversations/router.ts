@@ -10,6 +10,7 @@ import { stopRun } from "@wheelhouse/core/conversation/runs";
 import { findFiles } from "@wheelhouse/core/repository/requests";
 import { z } from "zod";
 import { named } from "../access.ts";
+import { directLine } from "../http/direct-line.ts";
 import { publishPresence } from "../live/presence.ts";
 import { watchConversation } from "../live/watch.ts";
 import { conversationProcedure, id, router, spaceProcedure } from "../trpc.ts";
@@ -52,6 +53,7 @@ export const conversationRouter = router({
           .nullish(),
       }),
     )
+    .use(async ({ ctx, getRawInput, next }) => next({ ctx: { direct: directLine(ctx.socket, await getRawInput()) } }))
     .subscription(({ ctx, input, signal }) => watchConversation(ctx, input.lastEventId, signal)),
 
   /** The page of the current path before an entry, oldest first. The path's first entry has `parentSeq` 0. */

@@ -1,11 +1,12 @@
 import type { Server } from "node:http";
-import { applyWSSHandler } from "@trpc/server/adapters/ws";
+import { applyWSSHandler, jsonEncoder } from "@trpc/server/adapters/ws";
 import { WebSocketServer } from "ws";
 import { authenticate } from "../auth/authenticate.ts";
 import { appRouter } from "../router.ts";
 import { maxRequestBytes } from "../trpc.ts";
 import { noteClient } from "./client-address.ts";
-import { encoder } from "./encoder.ts";
+import { keepEnvelopes } from "./direct-line.ts";
+import { encode } from "./encoder.ts";
 import { isOwnOrigin } from "./origin.ts";
 
 const maxUnreadBytes = 32_000_000;
@@ -19,8 +20,8 @@ export function serveSockets(server: Server): WebSocketServer {
   applyWSSHandler({
     wss,
     router: appRouter,
-    createContext: async ({ req }) => ({ caller: await authenticate(req.headers) }),
-    experimental_encoder: encoder,
+    createContext: async ({ req, res }) => ({ caller: await authenticate(req.headers), socket: res }),
+    experimental_encoder: { encode, decode: (data) => keepEnvelopes(jsonEncoder.decode(data)) },
     keepAlive: { enabled: true, pingMs: 20_000, pongWaitMs: 20_000 },
   });
 

@@ -12,7 +12,13 @@ export class Mailbox<Item> {
   readonly put = (item: Item): void => {
     this.items.push(item);
     this.wake?.();
+    this.wake = undefined;
   };
+
+  /** Whether the subscription has dealt with all its mail, and waits for more. */
+  get isAwaited(): boolean {
+    return this.wake !== undefined;
+  }
 
   /** Waits for mail and takes all of it; null once the subscription has ended. */
   async take(): Promise<Item[] | null> {

@@ -5,6 +5,7 @@ import type { ConversationState } from "@wheelhouse/core/conversation/state";
 import { readConversation } from "@wheelhouse/core/conversation/store";
 import type { Chunk, Streaming } from "@wheelhouse/core/conversation/streaming";
 import { type Caller, enterConversation, type InConversation } from "../access.ts";
+import type { DirectLine } from "../http/direct-line.ts";
 import { unlessRefused } from "../trpc.ts";
 import { Mailbox } from "./mailbox.ts";
 import { joinRoom, type People, peopleIn, type RoomEvent, streamingIn } from "./rooms.ts";
@@ -40,16 +41,21 @@ async function catchUp(conversationId: string, cursor: Cursor): Promise<Update> 
 
 /** Sends each entry once and in order, from where `lastEventId` left off, with the transient events in between. */
 export async function* watchConversation(
-  { conversationId, person, caller }: InConversation & { caller: Caller },
+  { conversationId, person, caller, direct }: InConversation & { caller: Caller; direct?: DirectLine },
   lastEventId: string | null | undefined,
   signal: AbortSignal | undefined,
 ) {
   const [epoch = -1, headSeq = 0] = lastEventId?.split(":").map(Number) ?? [];
   const cursor: Cursor = { epoch, headSeq, version: -1 };
   // Every event has the id, since tRPC's client forgets it at the first that has none.
-  const resumable = (event: WatchEvent) => tracked(`${cursor.epoch}:${cursor.headSeq}`, event);
+  const eventId = () => `${cursor.epoch}:${cursor.headSeq}`;
+  const resumable = (event: WatchEvent) => tracked(eventId(), event);
   const mailbox = new Mailbox<RoomEvent>(signal);
-  const leave = joinRoom(conversationId, { person, put: mailbox.put });
+  function put(event: RoomEvent) {
+    if (direct && event.type === "chunk" && mailbox.isAwaited && cursor.version >= 0) direct(eventId(), event);
+    else mailbox.put(event);
+  }
+  const leave = joinRoom(conversationId, { person, put });
 
   try {
     mailbox.put({ type: "version", version: 0 });
