@@ -73,8 +73,8 @@ test("/stop ends a shell command, and the calls after it are answered without be
   await expect.poll(() => existsSync(join(conversation.checkout, "started"))).toBe(true);
   await conversation.say("/stop");
   expect(await conversation.all("result")).toMatchObject([
-    { failed: true },
-    { text: expect.stringContaining("Not run") },
+    { failed: true, stopped: true },
+    { stopped: true, text: expect.stringContaining("Not run") },
   ]);
   expect(existsSync(join(conversation.checkout, "late"))).toBe(false);
   expect(await conversation.cli("Go on")).toMatchObject({ stderr: "", stdout: "Fine." });

@@ -32,7 +32,7 @@ const allowedTools = (turn: Turn, state = turn.lease.conversation.state) =>
 const definitionOf = (turn: Turn, call: ToolCall, state?: ConversationState) =>
   allowedTools(turn, state).find(({ name }) => name === call.tool);
 
-const notRun = failure("Not run: the turn was stopped.");
+const notRun: ToolOutput = { ...failure("Not run: the turn was stopped."), stopped: true };
 
 function refuse(turn: Turn, call: ToolCall, state = turn.lease.conversation.state): ToolOutput {
   const { mode } = state;

@@ -11,7 +11,11 @@ export const bash = implement(bashTool, async ({ command, timeoutSeconds = limit
   });
   const failure = failureOf(result, timeoutSeconds);
   return failure
-    ? { text: `${result.output.trimEnd()}\n[${failure}]`.replace(/^\n/, ""), failed: true }
+    ? {
+        text: `${result.output.trimEnd()}\n[${failure}]`.replace(/^\n/, ""),
+        failed: true,
+        ...(result.aborted && { stopped: true }),
+      }
     : result.output;
 });
 

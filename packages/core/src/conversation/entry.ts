@@ -45,6 +45,8 @@ export type ToolOutput = {
   /** What the model reads: at most `limits.toolResultBytes`. */
   text: string;
   failed?: true;
+  /** Of a failure that was someone's stop. The model is told of it as of any other. */
+  stopped?: true;
   /** The blob with all of it, where `text` is only its head and tail. */
   fullText?: string;
   /** A unified diff, for people. */

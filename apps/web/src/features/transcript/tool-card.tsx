@@ -18,10 +18,6 @@ type Props = { id: string; call: ToolCall; result?: ToolResult; progress?: Progr
 /** How many characters of verb and subject a card's heading holds on a phone, and in the full column. */
 const fits = { narrow: 32, wide: 80 };
 
-/** The model is told of a stop as of a failure, with one of these endings. */
-const wasStopped = ({ failed, text }: ToolResult) =>
-  failed && ["[Interrupted before it finished.]", "Not run: the turn was stopped."].some((end) => text.endsWith(end));
-
 export const ToolCard = memo(function ToolCard({ id, call, result, progress }: Props) {
   const { Icon, verb, subject } = summarise(call);
   const output = useLive((live) => {
@@ -40,7 +36,7 @@ export const ToolCard = memo(function ToolCard({ id, call, result, progress }: P
       >
         <Icon
           aria-hidden
-          className={clsx("size-3.5 shrink-0", result?.failed && !wasStopped(result) ? "text-danger" : "text-muted")}
+          className={clsx("size-3.5 shrink-0", result?.failed && !result.stopped ? "text-danger" : "text-muted")}
         />
         <span className="max-w-1/2 shrink-0 truncate font-medium">{verb}</span>{" "}
         <span className="min-w-0 flex-1 truncate font-mono text-muted">{subject.slice(0, 300)}</span>{" "}
@@ -66,7 +62,7 @@ function Status({ call, result, progress }: Omit<Props, "id">) {
     const wait = state?.run?.wait;
     return wait?.type === "approval" && wait.callId === call.id && !wait.decision;
   });
-  if (result && wasStopped(result)) return <span className="text-muted">Stopped</span>;
+  if (result?.stopped) return <span className="text-muted">Stopped</span>;
   if (result?.failed) return <span className="text-danger">Failed</span>;
   if (result) return result.diff && <DiffSize diff={result.diff} />;
   if (!progress) return <span className="text-warning">Interrupted</span>;

@@ -85,14 +85,15 @@ function toolCard(call: ToolCall, result: ToolResult | undefined): Card {
   const summary = summarise(call);
   const subject = oneLine(summary.subject, 100);
   if (!result) return card(summary.verb, inputParts(call, subject), { subject, status: "No result" });
-  const { text, diff, images = [], fullText, failed } = result;
+  const { text, diff, images = [], fullText, failed, stopped } = result;
   const parts: Part[] = diff
     ? [{ type: "code", text: diff, language: "diff" }]
     : [...inputParts(call, subject), output(text)];
   if (fullText) parts.push(remark("This is the start and end of the output. Wheelhouse has all of it."));
   for (const image of images) parts.push({ type: "image", image });
   const open = Boolean(diff) || images.length > 0;
-  return card(summary.verb, parts, { subject, status: failed && "Failed", failed, open });
+  const ending = stopped ? { status: "Stopped" } : { status: failed && "Failed", failed };
+  return card(summary.verb, parts, { subject, open, ...ending });
 }
 
 function receiptCard(receipt: Receipt): Card {
