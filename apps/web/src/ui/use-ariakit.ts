@@ -1,6 +1,6 @@
 import { useEffect, useEffectEvent } from "react";
+import { tellUnloaded } from "./on-demand.tsx";
 import { createStore } from "./store.ts";
-import { toast } from "./toast.tsx";
 
 const loaded = createStore<typeof import("./ariakit.ts") | null>(null);
 
@@ -13,7 +13,7 @@ export const useLoadedAriakit = loaded.useValue;
  */
 export function useAriakit(isWanted: boolean, giveUp: () => void) {
   const fail = useEffectEvent(() => {
-    toast("This could not be opened. Check the connection, or reload the page.");
+    tellUnloaded();
     giveUp();
   });
   useEffect(() => {

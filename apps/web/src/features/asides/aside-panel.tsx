@@ -1,9 +1,10 @@
-import { lazy, Suspense } from "react";
+import { Suspense } from "react";
 import { useStore } from "zustand";
+import { onDemand } from "../../ui/on-demand.tsx";
 import { useDetails } from "../conversation/details.ts";
 import { asked, frontOf } from "./store.ts";
 
-const Answers = lazy(async () => ({ default: (await import("./answers.tsx")).Answers }));
+const Answers = onDemand(async () => (await import("./answers.tsx")).Answers);
 
 export function AsidePanel() {
   const { id } = useDetails();

@@ -1,13 +1,14 @@
-import { lazy, type ReactNode } from "react";
-import { Deferred } from "../../ui/deferred.tsx";
+import { type ReactNode, Suspense } from "react";
 import { takeIdleFocus } from "../../ui/focus.ts";
+import { onDemand, Unloaded } from "../../ui/on-demand.tsx";
+import { Loading } from "../../ui/states.tsx";
 import type { Tab } from "./tabs.ts";
 
-const ChangesTab = lazy(async () => ({ default: (await import("../changes/changes-tab.tsx")).ChangesTab }));
-const ContextTab = lazy(async () => ({ default: (await import("../context/context-tab.tsx")).ContextTab }));
-const PlanTab = lazy(async () => ({ default: (await import("../plans/plan-tab.tsx")).PlanTab }));
-const TreeTab = lazy(async () => ({ default: (await import("../history/tree-tab.tsx")).TreeTab }));
-const WorkerTab = lazy(async () => ({ default: (await import("../workers/worker-tab.tsx")).WorkerTab }));
+const ChangesTab = onDemand(async () => (await import("../changes/changes-tab.tsx")).ChangesTab, Unloaded);
+const ContextTab = onDemand(async () => (await import("../context/context-tab.tsx")).ContextTab, Unloaded);
+const PlanTab = onDemand(async () => (await import("../plans/plan-tab.tsx")).PlanTab, Unloaded);
+const TreeTab = onDemand(async () => (await import("../history/tree-tab.tsx")).TreeTab, Unloaded);
+const WorkerTab = onDemand(async () => (await import("../workers/worker-tab.tsx")).WorkerTab, Unloaded);
 
 function contentOf(tab: Tab): ReactNode {
   switch (tab.kind) {
@@ -34,7 +35,7 @@ export function TabPanel({ tab }: { tab: Tab }) {
       tabIndex={-1}
       className="absolute inset-0 flex flex-col bg-canvas -outline-offset-2"
     >
-      <Deferred>{contentOf(tab)}</Deferred>
+      <Suspense fallback={<Loading />}>{contentOf(tab)}</Suspense>
     </section>
   );
 }

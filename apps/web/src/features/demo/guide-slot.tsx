@@ -1,9 +1,10 @@
-import { lazy, Suspense, useState } from "react";
+import { Suspense, useState } from "react";
+import { onDemand } from "../../ui/on-demand.tsx";
 import { useHasRole, useMe } from "../api/me.ts";
 import { keep, recall } from "../composer/storage.ts";
 import { useDetails } from "../conversation/details.ts";
 
-const Guide = lazy(async () => ({ default: (await import("./guide.tsx")).Guide }));
+const Guide = onDemand(async () => (await import("./guide.tsx")).Guide);
 
 /** The guide's lines are written for the script, so it leaves once a real model answers. */
 export function GuideSlot() {

@@ -1,7 +1,8 @@
-import { lazy, Suspense } from "react";
+import { Suspense } from "react";
+import { onDemand } from "../../ui/on-demand.tsx";
 import { createStore } from "../../ui/store.ts";
 
-const CopyByHand = lazy(async () => ({ default: (await import("./copy-by-hand.tsx")).CopyByHand }));
+const CopyByHand = onDemand(async () => (await import("./copy-by-hand.tsx")).CopyByHand);
 
 /** The dump that the clipboard did not take. */
 export const uncopied = createStore<string | null>(null);

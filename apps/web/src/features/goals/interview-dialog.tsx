@@ -1,8 +1,9 @@
-import { lazy, Suspense } from "react";
+import { Suspense } from "react";
+import { onDemand } from "../../ui/on-demand.tsx";
 import { useDetails } from "../conversation/details.ts";
 import { interviewed } from "./commands.ts";
 
-const Interview = lazy(async () => ({ default: (await import("./interview.tsx")).Interview }));
+const Interview = onDemand(async () => (await import("./interview.tsx")).Interview);
 
 export function InterviewDialog() {
   const line = interviewed.useValue();

@@ -1,9 +1,10 @@
 import type { Message } from "@wheelhouse/core/conversation/entry";
-import { lazy, Suspense, useEffect } from "react";
+import { Suspense, useEffect } from "react";
+import { onDemand } from "../../ui/on-demand.tsx";
 import { createStore } from "../../ui/store.ts";
 import { focusComposer } from "../conversation/focus.ts";
 
-const EditDialog = lazy(async () => ({ default: (await import("./edit-dialog.tsx")).EditDialog }));
+const EditDialog = onDemand(async () => (await import("./edit-dialog.tsx")).EditDialog);
 
 export type Edited = { seq: number; message: Message };
 

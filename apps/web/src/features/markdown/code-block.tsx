@@ -1,12 +1,14 @@
 import { Copy } from "lucide-react";
-import { lazy, Suspense } from "react";
+import { Suspense } from "react";
 import { IconButton } from "../../ui/button.tsx";
+import { onDemand } from "../../ui/on-demand.tsx";
 import { copyMarkdown } from "../asides/take-away.ts";
 import { Preformatted } from "./preformatted.tsx";
 
 // Colour is a nicety: where its code cannot be fetched, as when offline, the block stays plain.
-const Highlighted = lazy<typeof import("./highlighted.tsx").default>(() =>
-  import("./highlighted.tsx").catch(() => ({ default: ({ code }: { code: string }) => code })),
+const Highlighted = onDemand(
+  async () => (await import("./highlighted.tsx")).default,
+  ({ code }) => code,
 );
 
 const highlightAtMost = 20_000;

@@ -1,7 +1,8 @@
 import type { ToolCall } from "@wheelhouse/core/models/types";
-import { lazy, Suspense } from "react";
+import { Suspense } from "react";
+import { onDemand } from "../../ui/on-demand.tsx";
 
-const Summary = lazy(async () => ({ default: (await import("./plan-summary.tsx")).PlanSummary }));
+const Summary = onDemand(async () => (await import("./plan-summary.tsx")).PlanSummary);
 
 /** Its height is fixed, so the transcript stays still while the rest loads. */
 export const PlanCard = ({ call }: { call: ToolCall }) => (

@@ -1,10 +1,11 @@
 import { Search } from "lucide-react";
-import { lazy, Suspense, useEffect } from "react";
+import { Suspense, useEffect } from "react";
+import { onDemand } from "../../ui/on-demand.tsx";
 import { createStore } from "../../ui/store.ts";
 import { navRowClass } from "../shell/nav-link.tsx";
 import { drawerOpen } from "../shell/navigation-button.tsx";
 
-const Palette = lazy(async () => ({ default: (await import("./palette.tsx")).Palette }));
+const Palette = onDemand(async () => (await import("./palette.tsx")).Palette);
 
 const isOpen = createStore(false);
 const isApple = () => /Mac|iPhone|iPad/.test(navigator.userAgent);

@@ -1,4 +1,5 @@
-import { lazy, type ReactNode } from "react";
+import type { ReactNode } from "react";
+import { onDemand, Unloaded } from "../../ui/on-demand.tsx";
 import { ConversationPage } from "../conversation/conversation-page.tsx";
 import { HomePage } from "../spaces/home-page.tsx";
 import { SpacePage } from "../spaces/space-page.tsx";
@@ -6,13 +7,14 @@ import { WrongAddress } from "./no-such-page.tsx";
 import { Page } from "./page.tsx";
 
 // A conversation is what most visits open, so the other pages load when they are asked for.
-const InboxPage = lazy(async () => ({ default: (await import("../inbox/inbox-page.tsx")).InboxPage }));
-const SpacesPage = lazy(async () => ({ default: (await import("../spaces/spaces-page.tsx")).SpacesPage }));
-const NewSpacePage = lazy(async () => ({ default: (await import("../spaces/new-space.tsx")).NewSpacePage }));
-const SettingsPage = lazy(async () => ({ default: (await import("../settings/settings-page.tsx")).SettingsPage }));
-const SpaceSettingsPage = lazy(async () => ({
-  default: (await import("../spaces/settings/settings-page.tsx")).SpaceSettingsPage,
-}));
+const InboxPage = onDemand(async () => (await import("../inbox/inbox-page.tsx")).InboxPage, Unloaded);
+const SpacesPage = onDemand(async () => (await import("../spaces/spaces-page.tsx")).SpacesPage, Unloaded);
+const NewSpacePage = onDemand(async () => (await import("../spaces/new-space.tsx")).NewSpacePage, Unloaded);
+const SettingsPage = onDemand(async () => (await import("../settings/settings-page.tsx")).SettingsPage, Unloaded);
+const SpaceSettingsPage = onDemand(
+  async () => (await import("../spaces/settings/settings-page.tsx")).SpaceSettingsPage,
+  Unloaded,
+);
 
 /** The server answers only at the addresses that next.config.mjs lists. */
 const routes: [RegExp, (...groups: string[]) => ReactNode][] = [

@@ -1,10 +1,10 @@
-import { lazy } from "react";
+import { onDemand, Unloaded } from "../../ui/on-demand.tsx";
 import { Loaded } from "../../ui/states.tsx";
 import { useHasRole } from "../api/me.ts";
 import { Redirect } from "../shell/redirect.tsx";
 import { useSpaces } from "./spaces.tsx";
 
-const WelcomePage = lazy(async () => ({ default: (await import("../setup/welcome-page.tsx")).WelcomePage }));
+const WelcomePage = onDemand(async () => (await import("../setup/welcome-page.tsx")).WelcomePage, Unloaded);
 
 export function HomePage() {
   const { query, open } = useSpaces();

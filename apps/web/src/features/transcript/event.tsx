@@ -1,13 +1,14 @@
 import { eventWords } from "@wheelhouse/core/history/event-words";
 import clsx from "clsx";
 import { CircleAlert, CircleStop, Compass, Cpu, ImageOff, Info, type LucideIcon } from "lucide-react";
-import { lazy, type ReactNode, Suspense } from "react";
+import { type ReactNode, Suspense } from "react";
+import { onDemand } from "../../ui/on-demand.tsx";
 import { BreakLine } from "../context/break-line.tsx";
 import { Fold } from "./fold.tsx";
 import { Output } from "./output.tsx";
 import type { EventBody } from "./rows.ts";
 
-const ReceiptCard = lazy(async () => ({ default: (await import("../goals/receipt-card.tsx")).ReceiptCard }));
+const ReceiptCard = onDemand(async () => (await import("../goals/receipt-card.tsx")).ReceiptCard);
 
 const icons = { model: Cpu, mode: Compass, "images-refused": ImageOff, end: CircleStop };
 

@@ -1,18 +1,9 @@
 import { initialState } from "@wheelhouse/core/conversation/state";
 import { ArrowDown } from "lucide-react";
-import {
-  lazy,
-  type ReactNode,
-  Suspense,
-  useCallback,
-  useEffect,
-  useLayoutEffect,
-  useMemo,
-  useRef,
-  useState,
-} from "react";
+import { type ReactNode, Suspense, useCallback, useEffect, useLayoutEffect, useMemo, useRef, useState } from "react";
 import { Virtualizer, type VirtualizerHandle } from "virtua";
 import { Button } from "../../ui/button.tsx";
+import { onDemand } from "../../ui/on-demand.tsx";
 import { useDetails } from "../conversation/details.ts";
 import { useLive, useLiveStore } from "../conversation/live.tsx";
 import { hasOlder, runStream } from "../conversation/live-store.ts";
@@ -23,7 +14,7 @@ import { stepThroughRows } from "./row-keys.ts";
 import { RowView } from "./row-view.tsx";
 import { type Row, toRows, type Unconfirmed } from "./rows.ts";
 
-const Landing = lazy(async () => ({ default: (await import("../search/landing.tsx")).Landing }));
+const Landing = onDemand(async () => (await import("../search/landing.tsx")).Landing);
 
 const loadWithin = 1200;
 const none: Unconfirmed[] = [];

@@ -1,0 +1,21 @@
+import { type ComponentType, lazy, useEffect } from "react";
+import { Failed } from "./states.tsx";
+import { toast } from "./toast.tsx";
+
+const advice = "Check the connection, then reload the page.";
+
+export const tellUnloaded = (): void => toast(`Part of the page could not be loaded. ${advice}`);
+
+function Absent() {
+  useEffect(tellUnloaded, []);
+  return null;
+}
+
+/** Stands in for a page or a tab, which has the room to say so itself. */
+export const Unloaded = () => <Failed error={{ message: advice }} />;
+
+/** A part whose script loads when it is first shown. If that fails, as it does offline, the rest of the page goes on. */
+export const onDemand = <Props extends object>(
+  load: () => Promise<ComponentType<Props>>,
+  StandIn: ComponentType<NoInfer<Props>> = Absent,
+) => lazy(async () => ({ default: await load().catch(() => StandIn) }));
