@@ -28,7 +28,6 @@ async function createAccount(page, name, email) {
 }
 
 test("a team goes from the first screen to a second person in its private space", async ({ page, browser }) => {
-  test.slow();
   const provider = await startProvider();
   await page.goto(stack.url.replace("127.0.0.1", "localhost"));
   await expectScreen(page, "Create the owner's account");
@@ -140,7 +139,6 @@ test("the left column keeps conversations and the inbox current, also across a r
 });
 
 test("settings are saved from a phone, and every section is accessible, fits and holds still", async ({ browser }) => {
-  test.slow();
   const owner = await ownerOf(stack);
   const { spaceId } = await owner.api.space.create.mutate({ name: "Shop" });
   const phone = { viewport: { width: 375, height: 700 }, colorScheme: "dark", hasTouch: true, isMobile: true };

@@ -10,7 +10,6 @@ test.beforeEach(async () => {
 test.afterEach(() => stack.stop());
 
 test("with no model and no manual, the demo's tour leads through five commands", async ({ browser }) => {
-  test.slow();
   const page = await (await browserOf(browser, stack, await ownerOf(stack))).newPage();
   const { button, composer, transcript } = partsOf(page);
   const tour = page.getByRole("region", { name: "Tour" });

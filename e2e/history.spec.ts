@@ -22,7 +22,6 @@ test("two people edit, undo and switch, and both pages agree with the path and t
   model,
   conversation,
 }) => {
-  test.slow();
   const { spaceId, conversationId } = conversation;
   const [member, owner] = [await open(), await open(team.owner)];
   const note = () =>

@@ -8,7 +8,6 @@ test("a team watches an agent fix a failing test, started from one of the reposi
   team: { stack, ...team },
   model,
 }) => {
-  test.slow();
   const owner = partsOf(await (await browserOf(browser, stack, team.owner)).newPage());
   await owner.page.goto("/new");
   await owner.page.getByLabel("Space name").fill("Checkout");

@@ -4,7 +4,6 @@ import { expectAccessibleInBothThemes } from "./support/screens.ts";
 
 // The screens of a first run need a server with no owner, so accounts.spec.ts checks those.
 test("every screen passes axe, in light and dark", async ({ open, model, team, browser, conversation }) => {
-  test.slow();
   const { page, composer, transcript, say, button } = await open(team.owner);
   const check = (screen, isThere) =>
     test.step(screen, async () => {
