@@ -3,7 +3,7 @@ import type { Conversation } from "@wheelhouse/core/conversation/store";
 import type { Chunk } from "@wheelhouse/core/conversation/streaming";
 
 // One frame for all streams, so that a busy worker sends few, full batches. It grows with their number.
-const frameMs = (streams: number) => Math.min(50, Math.max(16, streams / 4));
+const frameMs = (streams: number) => Math.min(40, Math.max(16, streams / 5));
 
 const waiting = new Set<() => void>();
 let timer: NodeJS.Timeout | undefined;
