@@ -42,7 +42,8 @@ for kind in files folders; do
 done
 say ""
 tar -czf "$tmp/archive/files.tgz" --null -T "$tmp/kept"
-(cd "$GIT_OBJECT_DIRECTORY" && find . -path './??/*' ! -name 'tmp*') | tr -d ./ |
+# Not find, which fails when another checkout that shares the store prunes a folder under it.
+(cd "$GIT_OBJECT_DIRECTORY" && for object in ??/[!t]*; do if [ -e "$object" ]; then echo "$object"; fi; done) | tr -d / |
   git pack-objects -q --non-empty "$GIT_OBJECT_DIRECTORY/pack/pack" >/dev/null
 git prune-packed -q
 sync "$tmp"/archive/*
