@@ -1,4 +1,4 @@
-import { rename, writeFile } from "node:fs/promises";
+import { rm, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { bash, conversationIn, gate } from "../support/rig.ts";
@@ -189,11 +189,14 @@ test("orchestrate delegates to workers that end with the turn, eight at most", a
 test("a worker whose copy fails is reported, and a message tries again", async () => {
   const c = await open();
   const mended = gate();
+  // A copy is made in this folder, so a file in its place fails it.
+  const drafts = join(c.checkout, "../../drafts");
   mock.respond(
     cast({
       conductor: [
         async () => {
-          await rename(c.checkout, `${c.checkout}-away`);
+          await rm(drafts, { recursive: true });
+          await writeFile(drafts, "");
           return together(spawn("a"), wait);
         },
         after(mended, together(call("vibe_send", { name: "a", message: "Again" }), wait)),
@@ -204,7 +207,7 @@ test("a worker whose copy fails is reported, and a message tries again", async (
   );
   await c.submit("/vibe Go");
   await expect.poll(() => c.results("vibe_wait")).toEqual([expect.stringContaining("a failed:")]);
-  await rename(`${c.checkout}-away`, c.checkout);
+  await rm(drafts);
   mended.open();
   await c.idle();
   expect(textAt(c.checkout, "a.txt")).toBe("a");
