@@ -41,13 +41,20 @@ test("two people edit, undo and switch, and both pages agree with the path and t
   await turn(model, () => member.say("Say two"), "two");
   await expectPath(["Say one", "Say two"], "two");
 
-  await row(member, "Say two").hover();
-  await member.button("Edit").click();
   const field = member.page.getByLabel("Edited message");
+  // A row shows its actions only under the pointer, so like a person it points again if it missed.
+  const edit = () =>
+    expect(async () => {
+      if (await field.isVisible()) return;
+      await member.composer.hover({ timeout: 3000 });
+      await row(member, "Say two").hover({ timeout: 3000 });
+      await member.button("Edit").click({ timeout: 3000 });
+      await expect(field).toBeVisible({ timeout: 3000 });
+    }).toPass({ timeout: 30_000 });
+  await edit();
   await field.press("Escape");
   await expect(member.composer).toBeFocused();
-  await row(member, "Say two").hover();
-  await member.button("Edit").click();
+  await edit();
   await field.press("!");
   await expect(field).toHaveValue("Say two!");
   await field.fill("/nonsense");
