@@ -1,5 +1,6 @@
 import type { LanguageModelV3FilePart, LanguageModelV3Message, LanguageModelV3TextPart } from "@ai-sdk/provider";
 import type { Route } from "../catalogue.ts";
+import { joined } from "./joined.ts";
 import type { WireCall } from "./wire.ts";
 
 type Reply = Extract<LanguageModelV3Message, { role: "assistant" }>;
@@ -41,12 +42,8 @@ const needsAlternation = (id: string) => /[sx]tral|gemma/i.test(id);
 
 function alternating(messages: LanguageModelV3Message[]): LanguageModelV3Message[] {
   const result: LanguageModelV3Message[] = [];
-  for (const message of messages) {
+  for (const message of joined("user", messages)) {
     const last = result.at(-1);
-    if (message.role === "user" && last?.role === "user") {
-      result[result.length - 1] = { role: "user", content: [...last.content, ...message.content] };
-      continue;
-    }
     if (message.role === "user" && last?.role === "tool") {
       result.push({ role: "assistant", content: [{ type: "text", text: "I have the results." }] });
     }

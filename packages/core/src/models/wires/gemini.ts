@@ -1,5 +1,5 @@
 import { createGoogleGenerativeAI } from "@ai-sdk/google";
-import type { LanguageModelV3Message } from "@ai-sdk/provider";
+import { joined } from "./joined.ts";
 import { geminiPieces } from "./pieces.ts";
 import { largestBudget, plainOptions, type Wire, type WireCall } from "./wire.ts";
 
@@ -13,23 +13,12 @@ function thinkingConfig({ id, ultrathink, maxOutputTokens }: WireCall) {
   return { includeThoughts: true, thinkingBudget: Math.min(most, largestBudget(maxOutputTokens)) };
 }
 
-/** The results of parallel calls must share one turn, and the SDK makes a turn of each message. */
-function withResultsJoined(messages: LanguageModelV3Message[]): LanguageModelV3Message[] {
-  const joined: LanguageModelV3Message[] = [];
-  for (const message of messages) {
-    const last = joined.at(-1);
-    if (message.role === "tool" && last?.role === "tool") {
-      joined[joined.length - 1] = { role: "tool", content: [...last.content, ...message.content] };
-    } else joined.push(message);
-  }
-  return joined;
-}
-
 export const wire: Wire = {
   readPieces: geminiPieces,
   open: ({ id }, settings) => createGoogleGenerativeAI(settings)(id),
   options: (call) => ({
-    ...plainOptions({ ...call, messages: withResultsJoined(call.messages) }),
+    // The results of parallel calls must share one turn, and the SDK makes a turn of each message.
+    ...plainOptions({ ...call, messages: joined("tool", call.messages) }),
     providerOptions: { google: { thinkingConfig: thinkingConfig(call) } },
   }),
 };
