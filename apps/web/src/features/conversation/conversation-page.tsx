@@ -1,14 +1,12 @@
-import { Lock } from "lucide-react";
 import type { ReactNode } from "react";
-import { buttonClass } from "../../ui/button.tsx";
-import { Link } from "../../ui/link.tsx";
-import { Empty, Failed, Loading } from "../../ui/states.tsx";
+import { Failed, Loading } from "../../ui/states.tsx";
 import { useConnected } from "../api/client.tsx";
 import { DumpDialog } from "../export/dump-dialog.tsx";
 import { GoalsSection } from "../goals/goals-section.tsx";
 import { InterviewDialog } from "../goals/interview-dialog.tsx";
 import { Editing } from "../history/editing.tsx";
 import { Reading } from "../inbox/reading.tsx";
+import { Closed } from "../shell/closed.tsx";
 import { NavigationButton } from "../shell/navigation-button.tsx";
 import { TodoSection } from "../todo/todo-section.tsx";
 import { WorkersSection } from "../workers/workers-section.tsx";
@@ -38,7 +36,7 @@ function Contents({ conversationId }: { conversationId: string }) {
   if (lost)
     return (
       <Unopened>
-        <Lost reason={lost} />
+        <Closed what="conversation" reason={lost} />
       </Unopened>
     );
   if (!details && error)
@@ -82,18 +80,5 @@ function Unopened({ children }: { children: ReactNode }) {
       </header>
       {children}
     </>
-  );
-}
-
-function Lost({ reason }: { reason: string }) {
-  const way = (
-    <Link href="/spaces" className={buttonClass()}>
-      Go to your spaces
-    </Link>
-  );
-  return (
-    <Empty title="You cannot open this conversation" icon={<Lock />} action={way}>
-      {reason}
-    </Empty>
   );
 }

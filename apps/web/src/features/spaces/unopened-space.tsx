@@ -1,8 +1,6 @@
-import { Lock } from "lucide-react";
-import { buttonClass } from "../../ui/button.tsx";
-import { Link } from "../../ui/link.tsx";
-import { Empty, Failed, Loading } from "../../ui/states.tsx";
+import { Failed, Loading } from "../../ui/states.tsx";
 import { wasRefused } from "../api/client.tsx";
+import { Closed } from "../shell/closed.tsx";
 import { Page } from "../shell/page.tsx";
 
 type Props = { title: string; error: { message: string } | null; retry(): void };
@@ -17,14 +15,5 @@ export const UnopenedSpace = ({ title, ...why }: Props) => (
 function Reason({ error, retry }: Omit<Props, "title">) {
   if (!error) return <Loading />;
   if (!wasRefused(error)) return <Failed error={error} retry={retry} />;
-  const way = (
-    <Link href="/spaces" className={buttonClass()}>
-      Go to your spaces
-    </Link>
-  );
-  return (
-    <Empty title="You cannot open this space" icon={<Lock />} action={way}>
-      {error.message}
-    </Empty>
-  );
+  return <Closed what="space" reason={error.message} />;
 }
