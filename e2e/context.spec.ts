@@ -1,5 +1,6 @@
 import { expect } from "@playwright/test";
 import { expectAccessible, test } from "./support/conversation.ts";
+import { pressRowAction } from "./support/page.ts";
 import { addPerson } from "./support/people.ts";
 
 const chipOf = ({ page }) => page.getByRole("button", { name: /^Context of / });
@@ -53,9 +54,7 @@ test("P32 everyone's meter follows a shake, a compaction and its Undo, and a vie
   const percent = async (person) => Number((await chipOf(person).textContent()).match(/\d+/)[0]);
   void model.next().then((answer) => answer.call("bash", { command: "seq 6000" }));
   await turn(member, "Use tabs");
-  const rule = transcript.getByRole("article").filter({ hasText: "Use tabs" });
-  await rule.hover();
-  await rule.getByRole("button", { name: "Pin" }).click();
+  await pressRowAction(transcript.getByRole("article").filter({ hasText: "Use tabs" }), "Pin");
   await expect(viewer.transcript.getByRole("img", { name: "Pinned" })).toBeVisible();
   await turn(member, `Mind this: ${"the cart adds where it should multiply. ".repeat(400)}`);
   for (const text of ["Three", "Four", "Five"]) await turn(member, text);

@@ -3,6 +3,7 @@ import { expect } from "@playwright/test";
 import sharp from "sharp";
 import { expectAccessible, test } from "./support/conversation.ts";
 import { called, importEntries, replied, said } from "./support/imported.ts";
+import { pressRowAction } from "./support/page.ts";
 import { addPerson } from "./support/people.ts";
 
 const permissions = ["clipboard-read", "clipboard-write"];
@@ -140,8 +141,7 @@ test("Ctrl-K lands on a message thousands of entries back, and its link does too
   await expect(landed).toBeInViewport();
   await expect(landed.getByRole("article")).toBeFocused();
 
-  await landed.hover();
-  await landed.getByRole("button", { name: "Copy link" }).click();
+  await pressRowAction(landed, "Copy link");
   const link = await clipboardOf(page);
   await button("Search").click();
   await field.fill("tieng viet");

@@ -3,6 +3,7 @@ import { readFile } from "node:fs/promises";
 import { join } from "node:path";
 import { expect } from "@playwright/test";
 import { expectAccessible, test } from "./support/conversation.ts";
+import { pressRowAction } from "./support/page.ts";
 import { addPerson } from "./support/people.ts";
 
 const row = ({ transcript }, text) => transcript.getByRole("article").filter({ hasText: text });
@@ -42,15 +43,7 @@ test("two people edit, undo and switch, and both pages agree with the path and t
   await expectPath(["Say one", "Say two"], "two");
 
   const field = member.page.getByLabel("Edited message");
-  // A row shows its actions only under the pointer, so like a person it points again if it missed.
-  const edit = () =>
-    expect(async () => {
-      if (await field.isVisible()) return;
-      await member.composer.hover({ timeout: 3000 });
-      await row(member, "Say two").hover({ timeout: 3000 });
-      await member.button("Edit").click({ timeout: 3000 });
-      await expect(field).toBeVisible({ timeout: 3000 });
-    }).toPass({ timeout: 30_000 });
+  const edit = () => pressRowAction(row(member, "Say two"), "Edit");
   await edit();
   await field.press("Escape");
   await expect(member.composer).toBeFocused();
@@ -120,7 +113,8 @@ test("a row's actions take a tap or the arrow keys and are no tab stops, and a v
   await expect.poll(conversation.messages).toEqual(["First"]);
 
   const viewer = await open(await addPerson(team.stack, "viewer"));
-  await row(viewer, "First").hover();
+  await row(viewer, "First").focus();
+  await expect(viewer.button("Copy link")).toBeVisible();
   await expect(viewer.button("Branch from here")).toHaveCount(0);
   await viewer.say("/tree");
   await viewer.page.getByRole("option", { name: "Third" }).click();

@@ -18,6 +18,17 @@ export function partsOf(page) {
   };
 }
 
+/** A row shows its actions only under the pointer, and may scroll from under it. Like a person, this points again. */
+export async function pressRowAction(row, name) {
+  const action = row.getByRole("button", { name, exact: true });
+  await expect(async () => {
+    await row.page().mouse.move(0, 0);
+    await row.hover();
+    await action.hover({ timeout: 3000 });
+  }).toPass({ timeout: 60_000 });
+  await action.click();
+}
+
 /** ARIA has no multi-line combobox, so axe advises against that role on a textarea. All else must pass. */
 export async function expectAccessible(page) {
   // The page has no frames, so axe needs no second page in which to gather their results.
