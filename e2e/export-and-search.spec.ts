@@ -103,6 +103,14 @@ test("P27 a viewer's export opens from disk with no script and no request, and /
   expect(requests).toEqual([pathToFileURL(file).href]);
   await reader.close();
 
+  // As in Safari, the clipboard takes a write only while the key is being handled.
+  await page.evaluate(() => {
+    const write = navigator.clipboard.write.bind(navigator.clipboard);
+    const refuse = () => Promise.reject(new DOMException("Not allowed", "NotAllowedError"));
+    Object.assign(navigator.clipboard, {
+      write: (items) => (window.event?.type === "keydown" ? write(items) : refuse()),
+    });
+  });
   await say("/dump");
   await expect(page.getByText("Copied the conversation")).toBeVisible();
   const markdown = await clipboardOf(page);

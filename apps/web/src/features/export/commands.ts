@@ -1,6 +1,34 @@
-import type { BrowserCommands } from "../composer/in-browser.ts";
+import type { BrowserCommands, BrowserContext } from "../composer/in-browser.ts";
+import { uncopied } from "./dump-dialog.tsx";
+
+async function download({ toServer, desk }: BrowserContext): Promise<void> {
+  const outcome = await toServer();
+  if (outcome.type !== "file") return;
+  const query = new URLSearchParams({ zone: new Intl.DateTimeFormat().resolvedOptions().timeZone });
+  Object.assign(document.createElement("a"), { href: `${outcome.path}?${query}`, download: outcome.name }).click();
+  desk.show({ type: "done", text: `Downloading ${outcome.name}.` });
+}
+
+/** Not through `toServer`, which would show the whole text above the composer. */
+async function fetchDump({ client, details, desk, outgoing: { text, key, attachments } }: BrowserContext) {
+  await desk.outbox.drained();
+  const outcome = await client.command.submit.mutate({ conversationId: details.id, text, key, attachments });
+  if (outcome.type === "report") return outcome.markdown;
+  throw new Error(outcome.type === "error" ? outcome.message : "The server sent no text to copy.");
+}
+
+async function copy(context: BrowserContext): Promise<void> {
+  const dump = fetchDump(context);
+  try {
+    // Safari allows a write only during the key press, so the clipboard gets the promise of the text.
+    await navigator.clipboard.write([new ClipboardItem({ "text/plain": dump })]);
+    context.desk.show({ type: "done", text: "Copied the conversation as markdown." });
+  } catch {
+    uncopied.set(await dump);
+  }
+}
 
 export const exportCommands: BrowserCommands = {
-  export: async (_, context) => (await import("./take-along.ts")).download(context),
-  dump: async (_, context) => (await import("./take-along.ts")).copy(context),
+  export: (_, context) => download(context),
+  dump: (_, context) => copy(context),
 };
