@@ -97,7 +97,8 @@ export function Composer() {
           aria-describedby={`${id}-preview`}
           placeholder={maySend ? `Message @${agent}, or type / for commands` : "Type / for commands"}
           enterKeyHint="send"
-          rows={1}
+          // Counts only where the field cannot grow with its text, as in Safari 26.0.
+          rows={3}
           value={text}
           onChange={({ target: { value, selectionStart } }) => {
             setText(value);
