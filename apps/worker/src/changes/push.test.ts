@@ -51,6 +51,21 @@ test("a push that the host refuses says why", async () => {
   await expect(talk.ask("push-branch")).rejects.toThrow("may not write");
 });
 
+test("no push carries a file that LFS should hold or git-crypt should hide, in any of its commits", async () => {
+  const talk = await startCheckout({
+    ".gitattributes": "*.psd filter=lfs\n*.key filter=git-crypt\n*.nb filter=tidy\n",
+  });
+  const pointer = `version https://git-lfs.github.com/spec/v1\noid sha256:${"a".repeat(64)}\nsize 3\n`;
+  await commitFiles(talk.dir, { "a.psd": pointer, "empty.psd": "", "a.key": "\0GITCRYPT\0x", "a.nb": "{}" });
+  const { commit } = await talk.ask("push-branch");
+  await commitFiles(talk.dir, { "d/a b.key": "plain" });
+  await commitFiles(talk.dir, { "d/a b.key": "" });
+  await expect(talk.ask("push-branch")).rejects.toThrow("holds d/a b.key without the git-crypt filter");
+  await talk.git("reset", "--hard", commit);
+  await commitFiles(talk.dir, { "a.psd": Buffer.alloc(200_000) });
+  await expect(talk.ask("push-branch")).rejects.toThrow("holds a.psd without the lfs filter");
+});
+
 test("a space without a remote is pointed to the patch", async () => {
   const talk = await startCheckout({}, async () => ({ repoUrl: null }));
   await expect(talk.ask("push-branch")).rejects.toThrow("Download a patch");
