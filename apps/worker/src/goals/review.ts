@@ -1,7 +1,7 @@
 import type { Goal, Receipt } from "@wheelhouse/core/goals/goal";
 import type { Checkout } from "../checkout/paths.ts";
-import { runScript } from "../checkout/scripts/run-script.ts";
 import { changedBetween, fileAt } from "../checkout/snapshots.ts";
+import { outsideScope } from "./scope.ts";
 import { parseManifest, traceCommand } from "./trace-command.ts";
 
 const testFile =
@@ -23,28 +23,13 @@ const sharedConfig: [RegExp, (text: string) => unknown][] = [
   [/(^|\/)vite\.config\.\w+$/, (text) => /\btest\s*:.*/s.exec(text)?.[0]],
 ];
 
-const listOutside = `
-excluded=()
-while IFS= read -r path; do excluded+=(":(exclude,glob)$path"); done <<< "$paths"
-GIT_LITERAL_PATHSPECS=0 git diff-tree -r -z --name-only "$from" "$to" -- . "\${excluded[@]}"
-say ""
-`;
-
-/** Git's globs lack the braces of `*.{ts,tsx}`, which people and models both write. This spells out the first pair. */
-function spellOut(glob: string): string[] {
-  const [, before, choices, after] = /^(.*?)\{([^{}]*,[^{}]*)\}(.*)$/.exec(glob) ?? [];
-  return choices?.split(",").map((choice) => `${before}${choice}${after}`) ?? [glob];
-}
-
 /** The changes since a goal began that could have made its verify command pass without earning it, or left its scope. */
 export async function changesToReview(checkout: Checkout, goal: Goal, to: string): Promise<Receipt["review"]> {
   const from = goal.baseline?.tree ?? to;
   const changes = await changedBetween(checkout, from, to);
   if (changes.length === 0) return [];
-  const paths = goal.terms?.paths.flatMap(spellOut).flatMap(spellOut).join("\n");
-  const outside = new Set(
-    paths ? (await runScript(checkout, listOutside, { values: { from, to, paths } })).list() : [],
-  );
+  const paths = changes.map(({ path }) => path);
+  const outside = outsideScope(paths, goal.terms?.paths ?? []);
   const trace = await traceCommand(goal.verify ?? "", (path) => fileAt(checkout, from, path));
 
   async function differs(path: string, part: (text: string) => unknown): Promise<boolean> {
