@@ -1,5 +1,7 @@
 export const limits = {
   messageBytes: 1_000_000,
+  /** Room for the largest message in JSON, and for a folder of command files. */
+  requestBytes: 16_000_000,
   attachmentBytes: 20_000_000,
   attachmentsPerMessage: 20,
   queuedMessages: 20,
@@ -8,3 +10,5 @@ export const limits = {
   shellSecondsAtMost: 1800,
   stepsPerRun: 250,
 };
+
+export const requestTooLarge = `A request can be ${limits.requestBytes / 1e6} MB at most. Send less at once.`;

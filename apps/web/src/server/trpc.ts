@@ -1,4 +1,5 @@
 import { initTRPC, TRPCError } from "@trpc/server";
+import { requestTooLarge } from "@wheelhouse/core/limits";
 import { log } from "@wheelhouse/core/log";
 import { messageOf, Refusal } from "@wheelhouse/core/refusal";
 import type { WebSocket } from "ws";
@@ -19,9 +20,6 @@ const t = initTRPC
 
 export const router = t.router;
 
-/** Room for the largest message in JSON, and for a folder of command files. */
-export const maxRequestBytes = 16_000_000;
-
 /** Gives a refusal its own code, puts zod's findings into words, and keeps the details of a fault in the log. */
 export function toClientError(error: unknown): TRPCError {
   const cause = error instanceof TRPCError ? error.cause : error;
@@ -34,8 +32,7 @@ export function toClientError(error: unknown): TRPCError {
   }
   // tRPC's own refusal of a body has only its code for a message.
   if (error instanceof TRPCError && error.message === "PAYLOAD_TOO_LARGE") {
-    const message = `A request can be ${maxRequestBytes / 1e6} MB at most. Send less at once.`;
-    return new TRPCError({ code: error.code, message });
+    return new TRPCError({ code: error.code, message: requestTooLarge });
   }
   if (error instanceof TRPCError && error.code !== "INTERNAL_SERVER_ERROR") return error;
   log.error({ err: cause ?? error }, "A request failed");

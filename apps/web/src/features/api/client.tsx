@@ -5,6 +5,7 @@ import { createTRPCContext } from "@trpc/tanstack-react-query";
 import { type ReactNode, useState } from "react";
 import type { AppRouter } from "../../server/router.ts";
 import { createStore } from "../../ui/store.ts";
+import { sizeLimitLink } from "./size-limit.ts";
 
 export type Inputs = inferRouterInputs<AppRouter>;
 export type Outputs = inferRouterOutputs<AppRouter>;
@@ -38,7 +39,7 @@ function connect() {
   });
   socket.connectionState.subscribe({ next: ({ error }) => connected.set(error === null) });
   return {
-    trpcClient: createTRPCClient<AppRouter>({ links: [wsLink({ client: socket })] }),
+    trpcClient: createTRPCClient<AppRouter>({ links: [sizeLimitLink, wsLink({ client: socket })] }),
     // Answers stay fresh until the `changes` subscription says otherwise. The socket holds requests while it is down,
     // and the browser's own idea of being offline says nothing about a server on this machine.
     queryClient: new QueryClient({

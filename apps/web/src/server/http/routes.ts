@@ -1,12 +1,13 @@
 import type { IncomingMessage, ServerResponse } from "node:http";
 import { createHTTPHandler } from "@trpc/server/adapters/standalone";
 import { getHTTPStatusCodeFromError } from "@trpc/server/http";
+import { limits } from "@wheelhouse/core/limits";
 import { Refusal } from "@wheelhouse/core/refusal";
 import { authenticate } from "../auth/authenticate.ts";
 import { handleAuth } from "../auth/handler.ts";
 import { serveExport } from "../export/download.ts";
 import { appRouter } from "../router.ts";
-import { maxRequestBytes, toClientError } from "../trpc.ts";
+import { toClientError } from "../trpc.ts";
 import { serveBlob, uploadAttachment } from "./blobs.ts";
 import { serveHealth } from "./health.ts";
 import { serveMetrics } from "./metrics.ts";
@@ -17,7 +18,7 @@ type Handler = (req: IncomingMessage, res: ServerResponse, url: URL, ...groups: 
 const handleTrpc = createHTTPHandler({
   router: appRouter,
   basePath: "/api/trpc/",
-  maxBodySize: maxRequestBytes,
+  maxBodySize: limits.requestBytes,
   createContext: async ({ req }) => ({ caller: await authenticate(req.headers) }),
 });
 

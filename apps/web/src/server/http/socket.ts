@@ -1,9 +1,9 @@
 import type { Server } from "node:http";
 import { applyWSSHandler, jsonEncoder } from "@trpc/server/adapters/ws";
+import { limits } from "@wheelhouse/core/limits";
 import { WebSocketServer } from "ws";
 import { authenticate } from "../auth/authenticate.ts";
 import { appRouter } from "../router.ts";
-import { maxRequestBytes } from "../trpc.ts";
 import { noteClient } from "./client-address.ts";
 import { keepEnvelopes } from "./direct-line.ts";
 import { encode } from "./encoder.ts";
@@ -11,7 +11,7 @@ import { isOwnOrigin } from "./origin.ts";
 
 const maxUnreadBytes = 32_000_000;
 
-const wss = new WebSocketServer({ noServer: true, maxPayload: maxRequestBytes });
+const wss = new WebSocketServer({ noServer: true, maxPayload: limits.requestBytes });
 
 export const socketCount = (): number => wss.clients.size;
 
