@@ -2,6 +2,7 @@ import { existsSync } from "node:fs";
 import { rgPath } from "@vscode/ripgrep";
 import { execa } from "execa";
 import { LRUCache } from "lru-cache";
+import { walkLikeGit } from "./ripgrep-flags.ts";
 
 type Candidate = { path: string; lower: string; name: string };
 
@@ -9,10 +10,8 @@ const shown = 20;
 
 /** Ripgrep honours the ignore files without running git, and follows no link. The shortest paths come first. */
 async function listFiles(dir: string): Promise<Candidate[]> {
-  const flags = ["--files", "--null", "--hidden", "--no-config", "--glob=!.git", "--glob=!.wheelhouse"];
-  const onlyGitRules = ["--no-ignore-parent", "--no-ignore-global", "--no-ignore-dot"];
   // It also fails for an empty checkout or one unreadable folder; what it did list is still of use.
-  const { stdout = "" } = await execa(rgPath, [...flags, ...onlyGitRules], {
+  const { stdout = "" } = await execa(rgPath, ["--files", "--null", ...walkLikeGit, "--glob=!.wheelhouse"], {
     cwd: dir,
     stdin: "ignore",
     timeout: 5000,

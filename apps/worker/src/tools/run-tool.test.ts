@@ -248,7 +248,7 @@ describe("write and edit", () => {
 
 test("grep and glob see dot-files, and skip .git and what is ignored", async () => {
   const files = { ".gitignore": "out\n*.log\n", ".github/ci.yml": "--main\r\n", "src/a.ts": "--main\n" };
-  const { text, call, dir } = checkout({ ...files, "out/b.ts": "--main", "c.log": "--main" });
+  const { text, call, dir } = checkout({ ...files, "out/b.ts": "--main", "src/c.log": "--main" });
   await git(dir, "init", "--initial-branch=main");
   expect(await text("grep", { pattern: "-*main$" })).toBe(".github/ci.yml:1:--main\nsrc/a.ts:1:--main");
   expect(await text("grep", { pattern: "main", path: "src" })).toBe("src/a.ts:1:--main");
@@ -268,6 +268,17 @@ test("grep and glob take folders, bracketed routes and line breaks, and follow n
     expect(await text("glob", { pattern })).toBe(`.ignore\na.c\n${page}`);
   expect(await text("glob", { pattern: "[ab].c" })).toBe("a.c");
   expect(await text("grep", { pattern: "one\\ntwo" })).toBe(`${page}:1:one\n${page}:2:two`);
+});
+
+test("glob lists the links to files inside the checkout, and enters no linked folder", async () => {
+  const { text, call, run, dir } = checkout({ ".gitignore": "*.log\n", "docs/a.md": "" });
+  await git(dir, "init");
+  await run(`ln -s docs/a.md 'é: b.md'; ln -s /work/repo/docs folder; mkdir only; ln -s ../docs/a.md only/c.md
+    ln -s docs/a.md ignored.log; ln -s .. up; ln -s up/x through; ln -s gone dangling; ln -s loop loop`);
+  expect(await text("glob", { pattern: "**/*" })).toBe(".gitignore\ndocs/a.md\nonly/c.md\né: b.md");
+  expect(await text("glob", { pattern: "only" })).toBe("only/c.md");
+  expect(await text("glob", { pattern: "*.log" })).toBe("No files match.");
+  expect(await call("glob", { pattern: "{a" })).toEqual(failure("unclosed"));
 });
 
 test("bash says how a command failed", async () => {

@@ -1,14 +1,12 @@
-import { text } from "node:stream/consumers";
-import { rgPath } from "@vscode/ripgrep";
 import { Refusal } from "@wheelhouse/core/refusal";
 import { globTool, grepTool } from "@wheelhouse/core/tools/definitions";
-import { spawnIsolated } from "../sandbox/spawn-isolated.ts";
 import { atPlace, relativeToCheckout, statOf } from "./checkout-files.ts";
+import { ripgrep } from "./ripgrep.ts";
 import { implement, type ToolContext } from "./tool.ts";
 
-const secondsAtMost = 30;
 const matchChars = 1_000_000;
 const listingChars = 50_000_000;
+const linksAtMost = 5000;
 const cutNote = "[There is more. Narrow the search to see it.]";
 /** Web frameworks name files and folders `[id]` or `[...slug]`, which a glob would take for a set of letters. */
 const routeName = /(?<=^|\/)\[+[\w.-]+\]+(?=$|[./])/g;
@@ -45,39 +43,16 @@ async function listFiles(pattern: string, context: ToolContext): Promise<string>
   const folder = pattern.replace(/(^|\/)\.?$/, "");
   const globs = /[*?][^/]*$/.test(pattern) ? [pattern] : [pattern, `${folder}/**`];
   // ripgrep lets a glob override .gitignore, so its matches are held against the plain listing.
-  const [all, matching] = await Promise.all([
-    ripgrep(["--files"], ".", listingChars, context),
-    ripgrep(["--files", ...globs.map((glob) => `--glob=${glob}`)], ".", listingChars, context),
-  ]);
-  const visible = new Set(all.lines);
-  const paths = matching.lines.filter((path) => visible.has(path)).sort();
-  return [...paths, ...(all.cut || matching.cut ? [cutNote] : [])].join("\n");
-}
-
-/** In a sandbox, because ripgrep walks by path and would follow a link that replaced a folder meanwhile. */
-async function ripgrep(args: string[], start: string, charsAtMost: number, { dir, signal }: ToolContext) {
-  const always = ["--no-config", "--hidden", "--no-ignore-dot", "--no-messages"];
-  const argv = [rgPath, ...always, ...args, "--glob=!.git", "--", `./${start}`];
-  const { child, ended, stop } = await spawnIsolated(argv, { dir, readOnly: true, mounts: [{ from: rgPath }] });
-  let output = "";
-  let cut = false;
-  function cutShort() {
-    cut = true;
-    void stop();
+  const [all, matching] = await Promise.all([walk([], context), walk(globs, context)]);
+  const visible = new Set([...all.lines, ...all.links]);
+  const paths = matching.lines.filter((path) => visible.has(path));
+  const links = matching.links.filter((path) => visible.has(path));
+  for (const link of links.slice(0, linksAtMost)) {
+    // One that leads outside the checkout, or nowhere, is refused.
+    if (await atPlace(context.dir, link, statOf).catch(() => false)) paths.push(link);
   }
-  const timer = setTimeout(cutShort, signal.aborted ? 0 : secondsAtMost * 1000);
-  signal.addEventListener("abort", cutShort);
-  child.stdout.setEncoding("utf8").on("data", (chunk: string) => {
-    if (output.length < charsAtMost) output += chunk;
-    else if (!cut) cutShort();
-  });
-  const [complaint, { exitCode }] = await Promise.all([text(child.stderr), ended]);
-  clearTimeout(timer);
-  signal.removeEventListener("abort", cutShort);
-
-  if (cut && !output) throw new Refusal("The search was stopped before it found anything. Narrow it and try again.");
-  // No matches and unreadable files also end with a failing code, but silently.
-  if (exitCode !== 0 && !output && complaint) throw new Refusal(complaint.trim());
-  const lines = output.split("\n").slice(0, -1);
-  return { lines: lines.map((line) => line.replace(/^(\.\/)+|\r$/g, "")), cut };
+  return [...paths.sort(), ...(all.cut || matching.cut || links.length > linksAtMost ? [cutNote] : [])].join("\n");
 }
+
+const walk = (globs: string[], context: ToolContext) =>
+  ripgrep(["--files", "--debug", ...globs.map((glob) => `--glob=${glob}`)], ".", listingChars, context);
