@@ -5,6 +5,7 @@ import { config } from "@wheelhouse/core/config";
 import { startBus } from "@wheelhouse/core/events/bus";
 import { logFailure } from "@wheelhouse/core/log";
 import next from "next";
+import { startPurging } from "./auth/purge.ts";
 import { noteClient } from "./http/client-address.ts";
 import { drain } from "./http/drain.ts";
 import { readPagePolicy } from "./http/page-policy.ts";
@@ -35,6 +36,7 @@ const sockets = serveSockets(server);
 
 await startBus();
 await once(server.listen({ port: config.port, host: config.host, backlog: 2048 }), "listening");
+void startPurging();
 
 async function shutDown(graceMs: number) {
   const closed = once(server.close(), "close");

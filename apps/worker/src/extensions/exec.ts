@@ -26,8 +26,7 @@ const agentAtWork = "an agent is at work";
 /** A request can come twice: from a client that lost the answer, or from the queue after a crash. */
 async function claim({ conversationId, key }: ExecInput): Promise<void> {
   const claimed = await sql(
-    `WITH expired AS (DELETE FROM "Verification" WHERE identifier = 'exec' AND "expiresAt" < now())
-     INSERT INTO "Verification" (id, identifier, value, "expiresAt") VALUES ($1, 'exec', '', now() + '1 day')
+    `INSERT INTO "Verification" (id, identifier, value, "expiresAt") VALUES ($1, 'exec', '', now() + '1 day')
      ON CONFLICT DO NOTHING RETURNING id`,
     [`exec ${conversationId} ${key}`],
   );

@@ -29,7 +29,6 @@ const waitingKey = (person: Person, publicKey: string) => `deploy-key ${person.i
 /** The private half waits here, sealed, while the person installs the public half at their git host. */
 export async function createDeployKey(person: Person): Promise<{ publicKey: string }> {
   const { publicKey, privateKey } = generateDeployKey();
-  await db.verification.deleteMany({ where: { expiresAt: { lt: new Date() } } });
   await db.verification.create({
     data: {
       id: randomUUID(),
