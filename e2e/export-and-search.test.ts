@@ -47,6 +47,8 @@ test("a viewer exports and dumps the current path from the CLI, and no file is o
   expect(await send("/export", "--out", join(HOME, "mine.html"))).toBe(join(HOME, "mine-2.html"));
   expect(readFileSync(join(HOME, "mine.html"), "utf8")).toBe("Mine");
   expect(dirname(await send("/export", "--out", join(HOME, "new")))).toBe(join(HOME, "new"));
+  const nowhere = ["send", conversation.conversationId, "/export", "--out", "/proc/exports"];
+  expect((await stack.cli(nowhere, { token: viewer.token })).stderr).toContain("/proc/exports could not be made");
 
   const { hits } = await viewer.api.search.find.query({ query: "wrong turn" });
   expect(hits).toMatchObject([{ message: { onPath: false, speaker: "Owner" } }]);

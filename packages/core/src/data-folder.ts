@@ -1,13 +1,14 @@
 import { randomUUID } from "node:crypto";
-import { existsSync, linkSync, mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { existsSync, linkSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { config } from "./config.ts";
+import { makeFolder } from "./make-folder.ts";
 
 /** A private value that is made once and then kept in the data folder, whichever service starts first. */
 export function keptValue(name: string, make: () => string): string {
   const path = join(config.dataDir, name);
   if (!existsSync(path)) {
-    mkdirSync(config.dataDir, { recursive: true });
+    makeFolder(config.dataDir);
     const draft = `${path}.${randomUUID()}`;
     writeFileSync(draft, make(), { mode: 0o600, flush: true });
     try {

@@ -1,6 +1,7 @@
 import { copyFileSync, existsSync, mkdirSync, mkdtempSync, readdirSync, renameSync, rmdirSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
+import { makeFolder } from "@wheelhouse/core/make-folder";
 import { migrate } from "@wheelhouse/db/migrate";
 import { execa } from "execa";
 import type pg from "pg";
@@ -42,7 +43,8 @@ export async function restore(path: string, options: Options): Promise<Manifest>
   if (manifest.migrations.some((name) => !known.includes(name))) throw newerBackup(path, manifest.version);
 
   refuseUnlessEmpty();
-  const isNew = mkdirSync(dataDir, { recursive: true, mode: 0o700 }) !== undefined;
+  const isNew = !existsSync(dataDir);
+  makeFolder(dataDir, "700");
   const draft = join(dataDir, unfinishedRestore);
   mkdirSync(draft, { mode: 0o700 });
 

@@ -1,13 +1,13 @@
-import { type FileHandle, mkdir, open, rm } from "node:fs/promises";
+import { type FileHandle, open, rm } from "node:fs/promises";
 import { homedir } from "node:os";
-import { basename, join, parse, resolve } from "node:path";
+import { basename, dirname, join, parse, resolve } from "node:path";
 import { pipeline } from "node:stream/promises";
 import { config } from "@wheelhouse/core/config";
+import { makeFolder } from "@wheelhouse/core/make-folder";
 
 /** Creates the file, or where that name is taken, the first free one of `name-2`, `name-3` and so on. */
 async function createNew(wanted: string): Promise<{ path: string; file: FileHandle }> {
   const { dir, name, ext } = parse(wanted);
-  await mkdir(dir, { recursive: true });
   for (let number = 1; ; number++) {
     const path = number === 1 ? wanted : join(dir, `${name}-${number}${ext}`);
     try {
@@ -31,6 +31,7 @@ export async function saveFile(
     throw new Error(`The server did not send the file (${response.status}). ${await response.text()}`);
   }
   const wanted = /\.html?$/i.test(out) ? resolve(out) : resolve(out, basename(source.name));
+  makeFolder(dirname(wanted));
   const { path, file } = await createNew(wanted).catch(({ code }: NodeJS.ErrnoException) => {
     throw new Error(`${wanted} could not be made (${code}). Give --out a folder, or a file that ends in .html.`);
   });

@@ -1,6 +1,7 @@
 import { createHash } from "node:crypto";
 import { lstatSync, mkdirSync, realpathSync } from "node:fs";
 import { join } from "node:path";
+import { makeFolder } from "@wheelhouse/core/make-folder";
 import { postgresAccount } from "./binaries.ts";
 
 /** A socket's path may take 107 bytes on Linux and 103 on macOS. */
@@ -12,7 +13,7 @@ export type Layout = ReturnType<typeof layoutOf>;
 
 /** Where the parts of a data folder's cluster lie. Every process works it out alike, with nothing to look up. */
 function layoutOf(dataDir: string) {
-  mkdirSync(dataDir, { recursive: true, mode: 0o700 });
+  makeFolder(dataDir, "700");
   const home = join(realpathSync(dataDir), "postgres");
   const name = `wheelhouse-${createHash("sha256").update(home).digest("hex").slice(0, 16)}`;
   // Not TMPDIR, which may be as long, and differs between a service and a shell.
