@@ -81,7 +81,7 @@ test("a command on the server's host ends although it has spoken to Redis", asyn
   }
 });
 
-test("while Redis stays away, a message whose wake-up is lost is answered, and the health check names Redis", async () => {
+test("while Redis stays away, a message whose wake-up is lost is answered, and what needs Redis names it", async () => {
   mock.respond(() => ({ text: "Still here." }));
   const { conversationId } = await owner.api.conversation.create.mutate({ spaceId });
   const conversation = conversationIn(first, owner, { spaceId, conversationId });
@@ -93,4 +93,5 @@ test("while Redis stays away, a message whose wake-up is lost is answered, and t
     ok: false,
     reason: "Redis cannot be reached.",
   });
+  await expect(owner.api.checkout.changes.query({ conversationId })).rejects.toThrow(/^Redis cannot.*operator/);
 });

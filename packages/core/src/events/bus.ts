@@ -50,6 +50,8 @@ export const onGap = (listener: () => void): void => void gapListeners.add(liste
 let connected = false;
 export const isBusConnected = (): boolean => connected;
 
+export const busIsDown = `${process.env.REDIS_URL ? "Redis" : "The database"} cannot be reached.`;
+
 function deliver(channel: string, text: string) {
   try {
     receivers.get(channel)?.(JSON.parse(text));

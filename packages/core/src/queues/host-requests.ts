@@ -1,6 +1,6 @@
 import { randomUUID } from "node:crypto";
 import { z } from "zod";
-import { defineChannel } from "../events/bus.ts";
+import { busIsDown, defineChannel, isBusConnected } from "../events/bus.ts";
 import { log } from "../log.ts";
 import { messageOf, Refusal } from "../refusal.ts";
 import { liveProcesses } from "./hosts.ts";
@@ -26,10 +26,18 @@ const startMs = 15_000;
 
 export type HostHandler = { name: string; handle(input: unknown): Promise<unknown> };
 
+const noWayToHost = () =>
+  new Refusal(
+    `${busIsDown} This needs it to ask the worker. Try again in a moment, or tell the server's operator.`,
+    "SERVICE_UNAVAILABLE",
+  );
+
 async function answerFrom(host: string, name: string, value: unknown, timeoutSeconds: number): Promise<Answer> {
   const unavailable = (what: string) => new Refusal(`The worker on ${host} ${what}`, "SERVICE_UNAVAILABLE");
   const workers = await liveProcesses(host);
   if (workers.length === 0) throw unavailable("is not running. Start it and try again.");
+  // The work would be done, and its answer lost.
+  if (!isBusConnected()) throw noWayToHost();
   const id = randomUUID();
   let timer: NodeJS.Timeout | undefined;
   let watch: NodeJS.Timeout | undefined;
@@ -49,7 +57,9 @@ async function answerFrom(host: string, name: string, value: unknown, timeoutSec
     });
     const expiresAt = Date.now() + Math.min(startMs, timeoutSeconds * 1000);
     // As text, since the queue's jsonb rejects \u0000.
-    queue.add(host, { id, name, input: JSON.stringify(value), expiresAt }).catch(reject);
+    queue
+      .add(host, { id, name, input: JSON.stringify(value), expiresAt })
+      .catch((error) => reject(isBusConnected() ? error : noWayToHost()));
   }).finally(() => {
     clearTimeout(timer);
     clearInterval(watch);

@@ -1,11 +1,11 @@
 import type { ServerResponse } from "node:http";
-import { isBusConnected } from "@wheelhouse/core/events/bus";
+import { busIsDown, isBusConnected } from "@wheelhouse/core/events/bus";
 import { liveHosts } from "@wheelhouse/core/queues/hosts";
 
 async function whatIsMissing(): Promise<string | undefined> {
   const hosts = await liveHosts().catch(() => null);
   if (!hosts) return "The database cannot be reached.";
-  if (!isBusConnected()) return `${process.env.REDIS_URL ? "Redis" : "The database"} cannot be reached.`;
+  if (!isBusConnected()) return busIsDown;
   if (hosts.length === 0) return "No worker is running.";
 }
 
