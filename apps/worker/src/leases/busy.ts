@@ -1,9 +1,21 @@
+import { EventEmitter, once } from "node:events";
 import type { Lease } from "./lease.ts";
 
 export type Work = { lease?: Lease | null; wokenAgain: boolean };
 
 /** The conversations that this process is claiming, holding or cleaning up after. */
 export const busy = new Map<string, Work>();
+
+const events = new EventEmitter<{ idle: [] }>();
+
+export function markFree(conversationId: string): void {
+  busy.delete(conversationId);
+  if (busy.size === 0) events.emit("idle");
+}
+
+export async function untilIdle(): Promise<void> {
+  if (busy.size > 0) await once(events, "idle");
+}
 
 export function abandonAll(): void {
   for (const { lease } of busy.values()) lease?.abandon();

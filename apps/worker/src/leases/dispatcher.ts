@@ -1,8 +1,7 @@
-import { setTimeout as sleep } from "node:timers/promises";
 import { runsQueue } from "@wheelhouse/core/conversation/wake";
 import { log, logFailure } from "@wheelhouse/core/log";
 import { sql } from "@wheelhouse/db";
-import { abandonAll, busy, isDraining, startDraining, type Work } from "./busy.ts";
+import { abandonAll, busy, isDraining, markFree, startDraining, untilIdle, type Work } from "./busy.ts";
 import { host, processId } from "./heartbeat.ts";
 import { isClaimable, Lease } from "./lease.ts";
 
@@ -26,7 +25,7 @@ export function startDispatcher(serve: (lease: Lease) => Promise<void>) {
         if (work.lease) await serve(work.lease);
       }
     } finally {
-      busy.delete(conversationId);
+      markFree(conversationId);
     }
   }
 
@@ -79,6 +78,6 @@ export function startDispatcher(serve: (lease: Lease) => Promise<void>) {
     startDraining();
     setTimeout(abandonAll, graceMs);
     await worker.close();
-    while (busy.size > 0) await sleep(20);
+    await untilIdle();
   };
 }

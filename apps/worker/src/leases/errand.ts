@@ -7,7 +7,7 @@ import { reviveCheckout } from "../checkout/reclaim.ts";
 import { settleJournal } from "../history/journal.ts";
 import { checkoutOf } from "../runs/files-before.ts";
 import { reopenCheckout } from "../runs/prepare.ts";
-import { busy, type Work } from "./busy.ts";
+import { busy, markFree, type Work } from "./busy.ts";
 import { Lease } from "./lease.ts";
 
 /** Long enough for another errand, or for a run that has just ended to clean up. */
@@ -35,7 +35,7 @@ export async function attemptErrand<T>(conversationId: string, errand: Errand<T>
     const { lease } = work;
     // A lease that cannot be released is taken over by whoever needs it next.
     await lease?.release().catch(() => {});
-    busy.delete(conversationId);
+    markFree(conversationId);
     if (lease && work.wokenAgain) await wake(lease.conversation);
   }
 }
