@@ -2,6 +2,7 @@ import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, utimesSync, w
 import { join } from "node:path";
 import { git } from "@wheelhouse/testing/repository";
 import { expect, test } from "vitest";
+import { addPerson } from "./support/people.ts";
 import { bash, conversationIn, inTurn, startRig } from "./support/rig.ts";
 
 const { mock, stack, owner, newSpace } = await startRig();
@@ -63,6 +64,13 @@ test("archived, idle and workers' checkouts are reclaimed, and come back for wha
   await sweep();
   const unpacked = () => readdirSync(inSpace(active, "checkouts")).sort();
   await expect.poll(unpacked).toEqual([active.conversationId, justRead.conversationId].sort());
+
+  const viewer = (await addPerson(stack, "viewer")).api.checkout;
+  const { trees } = await viewer.changes.query({ conversationId: justRead.conversationId });
+  const look = { conversationId: archived.conversationId, path: "a.txt", trees, leavePacked: false };
+  for (const ask of [viewer.changes.query, viewer.diff.query, viewer.patch.mutate])
+    await expect(ask(look)).rejects.toThrow("Ask a member");
+  expect(unpacked()).toHaveLength(2);
 
   const readers = [1, 2, 3].map(() => checkout.changes.query({ conversationId: archived.conversationId }));
   for (const { files } of await Promise.all(readers))

@@ -22,7 +22,11 @@ export const commitMessage = z
 
 const checkout = z.object({ spaceId: z.string(), conversationId: z.string() });
 /** Against the base or, for a worker, `since` a snapshot. Readers take no lease, so they work during a run. */
-const reader = checkout.extend({ since: snapshot.optional() });
+const reader = checkout.extend({
+  since: snapshot.optional(),
+  /** Refuses rather than bring back a checkout that has been reclaimed. */
+  leavePacked: z.boolean().optional(),
+});
 /** Writers are refused during a run, in plan mode and once archived. Each leaves a note in the conversation. */
 const writer = checkout.extend({ by: z.object({ id: z.string(), name: z.string(), email: z.string() }) });
 

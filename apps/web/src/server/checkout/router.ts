@@ -19,11 +19,12 @@ import { changeConversation } from "@wheelhouse/core/conversation/store";
 import { z } from "zod";
 import { type InConversation, named } from "../access.ts";
 import { conversationProcedure, id, router } from "../trpc.ts";
+import { readAs } from "./read-as.ts";
 
-const checkoutOf = ({ space, conversationId }: InConversation) => ({ spaceId: space.id, conversationId });
-const writerOf = (ctx: InConversation) => ({
-  ...checkoutOf(ctx),
-  by: { id: ctx.person.id, name: ctx.person.name, email: ctx.person.email },
+const writerOf = ({ space, conversationId, person }: InConversation) => ({
+  spaceId: space.id,
+  conversationId,
+  by: { id: person.id, name: person.name, email: person.email },
 });
 
 const say = ({ conversationId, space, person }: InConversation, key: string, text: string) =>
@@ -35,18 +36,18 @@ const writing = conversationProcedure("member");
 export const checkoutRouter = router({
   /** Against the base or, for a worker, `since` a snapshot. */
   changes: comparing.query(async ({ ctx, input }) => ({
-    ...(await listChanges.ask(ctx.space.host, { ...input, ...checkoutOf(ctx) })),
+    ...(await readAs(ctx, (reader) => listChanges.ask(ctx.space.host, { ...input, ...reader }))),
     hasRemote: ctx.space.repoUrl !== null,
   })),
 
   diff: conversationProcedure("viewer")
     .input(listedFile)
-    .query(({ ctx, input }) => fileDiff.ask(ctx.space.host, { ...input, ...checkoutOf(ctx) })),
+    .query(({ ctx, input }) => readAs(ctx, (reader) => fileDiff.ask(ctx.space.host, { ...input, ...reader }))),
 
   /** Gives the address to download it from. Only those who can run commands, and so read the variables, get it exact. */
   patch: comparing.mutation(async ({ ctx, input }) => {
     const exact = hasRole(ctx.person.role, "member");
-    const { hash } = await makePatch.ask(ctx.space.host, { ...input, ...checkoutOf(ctx), exact });
+    const { hash } = await readAs(ctx, (reader) => makePatch.ask(ctx.space.host, { ...input, ...reader, exact }));
     return { url: `/api/spaces/${ctx.space.id}/blobs/${hash}?name=wheelhouse-${ctx.conversationId}.patch` };
   }),
 
