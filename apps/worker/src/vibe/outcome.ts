@@ -6,9 +6,17 @@ import { runInCheckout } from "../checkout/in-checkout.ts";
 import { type Checkout, pathsOf } from "../checkout/paths.ts";
 import { readSnapshot } from "../checkout/snapshots.ts";
 
-const survey = `
+// No snapshot looks inside a submodule, so there only the times of the files tell of the run.
+const survey = String.raw`
 scan
 say_snapshot
+if [ -f .gitmodules ] && [ -f "$state/handed" ]; then
+  git ls-tree -r -d -z "$tree" | while IFS=$'\t' read -r -d '' entry path; do
+    if [[ $entry != 160000* ]] || [ ! -d "$path" ]; then continue; fi
+    if [ -n "$(find "./$path" -name .git -prune -o -newer "$state/handed" -print -quit)" ]; then say "$path"; fi
+  done
+fi
+say ""
 fork= handed=
 if [ -f "$state/handed" ]; then
   read -r handed <"$state/handed"
@@ -23,6 +31,9 @@ fi
 git diff-tree -r -M --shortstat "$from" "$tree"
 `;
 
+/** `submodules` are those in which the run has written. */
+export type Outcome = { upTo: Snapshot; size: DiffSize; submodules: string[] };
+
 function sizeIn(shortstat: string): DiffSize {
   const count = (word: string) => Number(shortstat.match(`(\\d+) ${word}`)?.[1] ?? 0);
   return { files: count("file"), added: count("insertion"), removed: count("deletion") };
@@ -36,10 +47,11 @@ export async function readOutcome(
   worker: Checkout,
   since: Snapshot,
   countFrom: (fork: Snapshot) => Promise<unknown>,
-): Promise<{ upTo: Snapshot; size: DiffSize }> {
+): Promise<Outcome> {
   const output = await runInCheckout(worker, survey, { values: { from: objectId.parse(since.tree) } });
   const upTo = readSnapshot(output);
+  const submodules = output.list();
   if (output.field() === "left") await countFrom(readSnapshot(output));
   await rm(join(pathsOf(worker).state, "handed"), { force: true });
-  return { upTo, size: sizeIn(output.rest().toString()) };
+  return { upTo, submodules, size: sizeIn(output.rest().toString()) };
 }

@@ -13,7 +13,7 @@ import { addToReport, crewOf, hasBusyWorkers, isBusy, type Worker, workerIn } fr
 import type { Lease } from "../leases/lease.ts";
 import { checkoutOf } from "../runs/files-before.ts";
 import { tellGoal } from "./goal.ts";
-import { readOutcome } from "./outcome.ts";
+import { type Outcome, readOutcome } from "./outcome.ts";
 import { recordSince } from "./record.ts";
 
 const reportLength = 4000;
@@ -46,7 +46,7 @@ async function recordEnd(conductor: Draft, worker: Worker, run: Entry[], fault?:
 }
 
 /** Stored, so that neither the merge nor the panel reads the copy of a worker that has ended. */
-async function readFiles(lease: Lease, parentId: string): Promise<Pick<Worker, "upTo" | "size"> & { fault?: string }> {
+async function readFiles(lease: Lease, parentId: string): Promise<Partial<Outcome> & { fault?: string }> {
   const { id } = lease.conversation;
   const worker = workerIn((await readConversation(parentId)).state, id);
   if (!worker?.since || worker.status === "merged") return {};
@@ -77,7 +77,7 @@ export async function reportToConductor(lease: Lease, space: Space): Promise<voi
   const { id, state } = lease.conversation;
   if (!state.assignment) return;
   const { parentId } = state.assignment;
-  const { fault, upTo, size } = await readFiles(lease, parentId);
+  const { fault, upTo, size, submodules = [] } = await readFiles(lease, parentId);
   const run = lastRun(await loadPath(lease.conversation));
   await changeConversation(parentId, async (conductor) => {
     const worker = workerIn(conductor.state, id);
@@ -86,6 +86,8 @@ export async function reportToConductor(lease: Lease, space: Space): Promise<voi
     if (worker.status !== "working") return;
     worker.upTo = upTo;
     await recordEnd(conductor, worker, run, fault);
+    if (submodules.length === 0) return;
+    addToReport(worker, `It wrote inside submodules, whose files are never merged: ${listFiles(submodules)}.`);
   });
   await lease.change((draft) => startPending(draft, space));
 }
