@@ -42,7 +42,7 @@ export function standingWords(goal: Goal): string {
 }
 
 export const unknownPriceWords = ({ maxRuns, maxTokens }: Pick<Goal, "maxRuns" | "maxTokens">): string =>
-  `The model's price is unknown, so the cost cap cannot hold. A ceiling of ${maxRuns} runs and ${maxTokens?.toLocaleString("en")} tokens holds instead.`;
+  `The model's price is unknown, so the cost cap cannot hold. A ceiling of ${maxRuns} runs and ${maxTokens?.toLocaleString("en")} tokens holds instead. An admin can enter the price in Settings → Models.`;
 
 /** A receipt's figures, in the order in which they are shown. */
 export const receiptFacts = ({ verification, commit, cost, runs }: Receipt): [string, string][] => [

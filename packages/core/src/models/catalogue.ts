@@ -3,7 +3,9 @@ import { LRUCache } from "lru-cache";
 import { cachedUntil } from "../events/changes.ts";
 import { Refusal } from "../refusal.ts";
 import { type Connection, customProviderId, environmentModel, loadConnections } from "./connections.ts";
-import { describeModel, makerOf, priceListing } from "./facts.ts";
+import { describeModel } from "./facts.ts";
+import { findListing } from "./listing.ts";
+import { makerOf } from "./model-id.ts";
 import { modelId } from "./provider-input.ts";
 import type { Model } from "./types.ts";
 
@@ -39,7 +41,7 @@ async function routesTo(connections: Connection[], name: string): Promise<Route[
   if (bare.some(offers)) return bare.filter(offers);
   if (exact) return [exact];
   const ofMaker = bare.filter(({ connection }) => connection.kind === makerOf(name) && modelId.safeParse(name).success);
-  return ofMaker[0] && (await priceListing(ofMaker[0].connection, name)) ? ofMaker : [];
+  return ofMaker[0] && (await findListing(ofMaker[0].connection, name)) ? ofMaker : [];
 }
 
 /** Puts the model that `WHEELHOUSE_MODEL` names on offer, with its window, and returns its full name. */
@@ -47,11 +49,9 @@ async function offerEnvironmentModel(connections: Connection[]): Promise<string 
   const wanted = environmentModel();
   if (!wanted) return undefined;
   const [first, second] = connections;
-  if (first?.fromEnvironment && first.id === customProviderId) return nameOf({ connection: first, id: wanted.id });
-  const [route = first && !second ? { connection: first, id: wanted.id } : undefined] = await routesTo(
-    connections,
-    wanted.id,
-  );
+  const isCustom = first?.fromEnvironment && first.id === customProviderId;
+  const onFirst = first && (isCustom || !second) ? { connection: first, id: wanted.id } : undefined;
+  const [route = onFirst] = isCustom ? [] : await routesTo(connections, wanted.id);
   // Left as it is, the name gets findModel's refusal: better than spending on a model that nobody chose.
   if (!route) return first && wanted.id;
   const { connection, id } = route;

@@ -114,9 +114,18 @@ function openAiWire(baseUrl: string | undefined): WireName {
   return /^https:\/\/([\w-]+\.)?api\.openai\.com\//.test(baseUrlOf("openai", baseUrl)) ? "responses" : "chat";
 }
 
+/** The setting that holds the models and prices that an admin entered for one of the environment's providers. */
+export const offersSetting = (providerId: string): string => `offers:${providerId}`;
+
+async function withEnteredOffers(connection: Connection): Promise<Connection> {
+  const setting = await db.setting.findUnique({ where: { key: offersSetting(connection.id) } });
+  const models = modelOffer.array().parse(JSON.parse(setting?.value ?? "[]"));
+  return models.length > 0 ? { ...connection, models } : connection;
+}
+
 /** The environment's providers first; each hides a stored one of its name. */
 export async function loadConnections(): Promise<Connection[]> {
-  const fixed = environmentConnections();
+  const fixed = await Promise.all(environmentConnections().map(withEnteredOffers));
   const rows = await db.provider.findMany({
     where: { id: { notIn: fixed.map(({ id }) => id) } },
     orderBy: { createdAt: "asc" },

@@ -1,9 +1,9 @@
 import { z } from "zod";
 import { Refusal } from "../refusal.ts";
 import type { Connection } from "./connections.ts";
-import { makerOf } from "./facts.ts";
 import { failureOf } from "./failure.ts";
 import { providerFetch } from "./http.ts";
+import { makerOf } from "./model-id.ts";
 import { type ModelOffer, modelOffer } from "./provider-input.ts";
 
 const tokens = z.number().nullish();

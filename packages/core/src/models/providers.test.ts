@@ -1,8 +1,11 @@
 import { db } from "@wheelhouse/db";
 import { startMockModel } from "@wheelhouse/testing/mock-model";
 import { afterAll, beforeEach, expect, test, vi } from "vitest";
+import { costOf, ratesAt } from "../budget/cost.ts";
 import { announce } from "../events/changes.ts";
 import { defaultModelName, demoModelName, findModel, listModels } from "./catalogue.ts";
+import { connectionOf } from "./connections.ts";
+import { describeModel } from "./facts.ts";
 import {
   discoverModels,
   listProviders,
@@ -77,8 +80,9 @@ test.each([
 });
 
 test("a model behind a gateway has its maker's room for a reply", async () => {
-  await saveProvider(form("compatible", { models: [{ id: "anthropic/claude-sonnet-5.5" }, { id: "org/small" }] }));
-  expect((await listModels()).map(({ maxOutput }) => maxOutput)).toEqual([32_000, 8192]);
+  const ids = ["anthropic/claude-sonnet-5.5", "moonshotai/Kimi-K2.6", "gpt-5.2-chat-latest", "org/small"];
+  await saveProvider(form("compatible", { models: ids.map((id) => ({ id })) }));
+  expect((await listModels()).map(({ maxOutput }) => maxOutput)).toEqual([32_000, 32_000, 16_384, 8192]);
 });
 
 test("each maker's current models have a published price", async () => {
@@ -86,6 +90,55 @@ test("each maker's current models have a published price", async () => {
   const models = await listModels();
   expect(models).toHaveLength(8);
   expect(models.filter((model) => !model.priced)).toEqual([]);
+});
+
+const gateway = "http://gateway.test/v1";
+const openRouter = "https://openrouter.ai/api/v1";
+const describe = (baseUrl, offer) => describeModel(connectionOf({ id: "any", kind: "compatible", baseUrl }), offer);
+
+test.each([
+  // Of 100,000 fresh tokens, as many read from and written to the cache, and 10,000 of output.
+  [gateway, "claude-fable-5-2", 2.22, 1_000_000],
+  [gateway, "gpt-6.1-terra-2026-10-26", 0.535, 922_000],
+  [gateway, "gpt-6.2-sol", 1.07, 922_000],
+  [gateway, "gpt-6.2-astra", 4.28, 922_000],
+  [gateway, "gemini-4-carbon", 1.02, 1_000_000],
+  [gateway, "gemini-4-hydrogen", 0.3825, 1_000_000],
+  [openRouter, "google/gemini-4-neon", 0.765, 1_000_000],
+  [openRouter, "anthropic/claude-fable-5.2", 2.22, 1_000_000],
+  [openRouter, "google/gemini-3.1-pro-preview", 1.02, 1_000_000],
+  [openRouter, "anthropic/claude-sonnet-5.5:nitro", 0.56, 1_000_000],
+  [openRouter, "anthropic/claude-opus-4.8-fast", 2.85, 1_000_000],
+  [gateway, "anthropic/claude-sonnet-5.5", 0.56, 1_000_000],
+  [gateway, "bedrock/global.anthropic.claude-haiku-4-5-20251001-v1:0", 0.285, 200_000],
+  [gateway, "azure/gpt-6.1-sol", 1.07, 922_000],
+  [gateway, "models/gemini-3.1-pro-preview", 1.02, 1_000_000],
+  [gateway, "anthropic/claude-opus-4.8-fast", undefined, 200_000],
+  [openRouter, "google/gemini-4-neon:free", undefined, 1_000_000],
+  [gateway, "openai/gpt-oss-120b", undefined, 128_000],
+])("at %s, a long call to %s costs $%s, in a window of %s", async (baseUrl, id, dollars, window) => {
+  const model = await describe(baseUrl, { id });
+  const usage = { input: 300_000, cacheRead: 100_000, cacheWrite: 100_000, output: 10_000 };
+  expect(model.rates && costOf(ratesAt(model.rates, usage.input), usage) / 1e6).toBe(dollars);
+  expect(model.window).toBe(window);
+});
+
+test("an entered price has the maker's surcharge for writing to the cache", async () => {
+  const price = { input: 4, output: 20 };
+  const models = await Promise.all(["claude-next", "gpt-7", "qwen3"].map((id) => describe(gateway, { id, price })));
+  expect(models.map(({ rates }) => rates[0].cacheWrite)).toEqual([5, 5, 4]);
+});
+
+test("an admin can price the environment's models, but not move its provider", async () => {
+  await setVariables({ ...mock.env("chat"), WHEELHOUSE_MODEL: "home-made", WHEELHOUSE_MODEL_WINDOW: "16000" });
+  const [{ id, kind, baseUrl, unpriced }] = await listProviders();
+  expect(unpriced).toEqual(["home-made"]);
+  const models = [{ id: "other" }, { id: "home-made", price: { input: 1, output: 2 } }];
+  await saveProvider({ id, kind, baseUrl, models });
+  expect(await findModel(await defaultModelName())).toMatchObject({ window: 16_000, rates: [{ input: 1, output: 2 }] });
+  expect(await listProviders()).toMatchObject([{ unpriced: ["other"], fromEnvironment: true }]);
+  for (const change of [{ key: "another" }, { baseUrl: `${mock.url}/elsewhere` }])
+    await expect(saveProvider({ id, kind, baseUrl, models, ...change })).rejects.toThrow("environment");
 });
 
 test("a stored key is hidden, kept on saving, and never sent to a new address", async () => {

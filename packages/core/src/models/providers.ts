@@ -5,7 +5,14 @@ import { Refusal } from "../refusal.ts";
 import { seal } from "../secrets/seal.ts";
 import { callRoute } from "./call.ts";
 import { catalogue, defaultModelSetting, findModel } from "./catalogue.ts";
-import { baseUrlOf, type Connection, connectionOf, environmentConnections, loadConnections } from "./connections.ts";
+import {
+  baseUrlOf,
+  type Connection,
+  connectionOf,
+  environmentConnections,
+  loadConnections,
+  offersSetting,
+} from "./connections.ts";
 import { askForModels, ollamaWindow } from "./discover.ts";
 import { describeModel } from "./facts.ts";
 import type { ProviderInput } from "./provider-input.ts";
@@ -13,15 +20,19 @@ import type { ModelRequest } from "./types.ts";
 
 export { providerInput } from "./provider-input.ts";
 
+/** An address from the environment can hold a password. */
+const shownAddress = (baseUrl: string) => baseUrl.replace(/\/\/[^/]*@/, "//");
+
 export async function listProviders() {
-  const { connections } = await catalogue();
+  const { connections, models: described } = await catalogue();
+  const unpriced = new Set(described.filter(({ priced }) => !priced).map(({ name }) => name));
   return connections.map(({ id, kind, baseUrl, hasKey, models, fromEnvironment }) => ({
     id,
     kind,
-    // An address from the environment can hold a password.
-    baseUrl: baseUrl.replace(/\/\/[^/]*@/, "//"),
+    baseUrl: shownAddress(baseUrl),
     hasKey,
     models,
+    unpriced: models.map((offer) => offer.id).filter((model) => unpriced.has(`${id}/${model}`)),
     fromEnvironment,
   }));
 }
@@ -97,13 +108,26 @@ export async function testProvider(input: ProviderInput, userId: string): Promis
   return { model: model.name };
 }
 
+async function saveSetting(key: string, value: string): Promise<void> {
+  await db.setting.upsert({ where: { key }, create: { key, value }, update: { value } });
+  await announce({ topic: "models" });
+}
+
+const leavesFixedAsItIs = ({ id, kind, baseUrl, key }: ProviderInput) =>
+  !key &&
+  environmentConnections().some(
+    (fixed) => fixed.id === id && fixed.kind === kind && shownAddress(fixed.baseUrl) === baseUrlOf(kind, baseUrl),
+  );
+
+/** Of a provider that the environment sets, only the models and their prices can be changed. */
 export async function saveProvider(input: ProviderInput): Promise<void> {
+  const models = [...new Map(input.models.map((offer) => [offer.id, offer])).values()];
+  if (leavesFixedAsItIs(input)) return saveSetting(offersSetting(input.id), JSON.stringify(models));
   refuseIfFixed(input.id);
   const connection = await connectionFor(input);
   firstModel(connection);
   const key = connection.key();
   const { id, kind, baseUrl } = connection;
-  const models = [...new Map(input.models.map((offer) => [offer.id, offer])).values()];
   // The key is written with its address, so that two admins saving at once cannot pair one's with the other's.
   const data = { kind, baseUrl, models, sealedKey: key ? seal(key) : null };
   await db.provider.upsert({ where: { id }, create: { id, ...data }, update: data });
@@ -126,7 +150,5 @@ export async function setDefaultModel(name: string): Promise<void> {
       "CONFLICT",
     );
   }
-  const key = defaultModelSetting;
-  await db.setting.upsert({ where: { key }, create: { key, value }, update: { value } });
-  await announce({ topic: "models" });
+  await saveSetting(defaultModelSetting, value);
 }

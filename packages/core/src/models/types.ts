@@ -3,6 +3,9 @@ import type { LanguageModelV3FunctionTool, LanguageModelV3Message, SharedV3Provi
 /** Dollars per million tokens, which is micro-dollars per token, for requests of more than `above` input tokens. */
 export type Rates = { above: number; input: number; cacheRead: number; cacheWrite: number; output: number };
 
+/** What is published of a model. */
+export type Listing = { window?: number; rates?: Rates[] };
+
 /** What pages and windows may know of a model. It holds no key. */
 export type Model = {
   /** `<provider>/<id>`, as people type it after `/model`. */

@@ -1,6 +1,6 @@
 import { hashOf } from "../blobs/store.ts";
 import type { Entry, Reply } from "../conversation/entry.ts";
-import { bindsReasoning } from "../models/facts.ts";
+import { bindsReasoning } from "../models/model-id.ts";
 import type { ModelRequest } from "../models/types.ts";
 import { isBreak, readBreaks } from "./breaks.ts";
 import { briefingItem, colleagueItem, messageItem, noteItem, pinnedItem, replyItem, resultsItem } from "./items.ts";

@@ -8,7 +8,7 @@ import { LoadedSection, Row, Rows, Section } from "../../ui/rows.tsx";
 import { useTRPC, useTRPCClient } from "../api/client.tsx";
 import { FirstSpaceOffer } from "../setup/first-space-offer.tsx";
 import { ModelField } from "./model-field.tsx";
-import { type Provider, ProviderForm } from "./provider-form.tsx";
+import { OffersForm, type Provider, ProviderForm } from "./provider-form.tsx";
 
 export function Models() {
   const providers = useQuery(useTRPC().model.providers.queryOptions());
@@ -37,28 +37,41 @@ function Providers({ providers }: { providers: Provider[] }) {
             title={provider.id}
             detail={`${provider.baseUrl} · ${provider.models.map(({ id }) => id).join(", ")}`}
           >
-            {provider.fromEnvironment ? (
-              <Badge>Set by the environment</Badge>
-            ) : (
-              <>
-                <RowButton verb="Edit" name={provider.id} onClick={() => setEditing({ provider })} />
-                <RemoveButton
-                  name={provider.id}
-                  consequence="Its key is deleted. Conversations that use its models stop until they are given another."
-                  remove={() => client.model.removeProvider.mutate({ id: provider.id })}
-                />
-              </>
+            {provider.fromEnvironment && <Badge>Set by the environment</Badge>}
+            <RowButton verb="Edit" name={provider.id} onClick={() => setEditing({ provider })} />
+            {!provider.fromEnvironment && (
+              <RemoveButton
+                name={provider.id}
+                consequence="Its key is deleted. Conversations that use its models stop until they are given another."
+                remove={() => client.model.removeProvider.mutate({ id: provider.id })}
+              />
             )}
           </Row>
         ))}
       </Rows>
+      <Unpriced providers={providers} />
       <AddButton onClick={() => setEditing({})}>Add a provider</AddButton>
       {editing && (
         <Dialog wide title={editing.provider ? `Edit ${editing.provider.id}` : "Add a provider"} onClose={close}>
-          <ProviderForm stored={editing.provider} taken={providers.map(({ id }) => id)} onSaved={close} />
+          {editing.provider?.fromEnvironment ? (
+            <OffersForm provider={editing.provider} onSaved={close} />
+          ) : (
+            <ProviderForm stored={editing.provider} taken={providers.map(({ id }) => id)} onSaved={close} />
+          )}
         </Dialog>
       )}
     </>
+  );
+}
+
+function Unpriced({ providers }: { providers: Provider[] }) {
+  const names = providers.flatMap(({ id, unpriced }) => unpriced.map((model) => `${id}/${model}`));
+  if (names.length === 0) return null;
+  return (
+    <p className="wrap-anywhere text-warning">
+      No cap on money holds {names.join(", ")}: the price is unknown. Edit the provider to enter it, or 0 for a free
+      model.
+    </p>
   );
 }
 

@@ -11,14 +11,19 @@ import { toast } from "../../ui/toast.tsx";
 export function offersIn({ all }: Values): ModelOffer[] {
   return all("offer").flatMap((id, row) => {
     if (!id.trim()) return [];
-    const [window, input, output] = ["window", "input", "output"].map((name) => {
-      const text = all(name)[row];
-      return text ? Number(text) : undefined;
-    });
-    if ((input === undefined) !== (output === undefined)) throw new Error(`Give both prices of ${id}, or neither.`);
+    const [window, maxOutput, input, cacheRead, output] = ["window", "maxOutput", "input", "cacheRead", "output"].map(
+      (name) => {
+        const text = all(name)[row];
+        return text ? Number(text) : undefined;
+      },
+    );
     const stored: ModelOffer = JSON.parse(all("storedOffer")[row] ?? "");
-    const price = input === undefined || output === undefined ? undefined : { ...stored.price, input, output };
-    return [{ ...stored, id, window, price }];
+    const price =
+      input === undefined || output === undefined ? undefined : { ...stored.price, input, cacheRead, output };
+    if (!price && (input ?? cacheRead ?? output) !== undefined) {
+      throw new Error(`Give both the input and the output price of ${id}, or no price.`);
+    }
+    return [{ id, window, maxOutput, price }];
   });
 }
 
@@ -41,28 +46,28 @@ export function OfferFields({ stored = [], discover }: OfferFieldsProps) {
   return (
     <>
       <p className="text-muted">
-        The first model is tested. With none listed, the provider's current ones are offered. Give a window, or prices
-        in dollars per million tokens, only for a model that Wheelhouse does not know.
+        With no model listed, the provider's current ones are offered. Give limits in tokens, or prices in dollars per
+        million tokens, only for a model that Wheelhouse does not know. Cached input costs the input price unless it has
+        its own.
       </p>
       {rows.map(({ key, offer }) => (
-        <div
-          key={key}
-          className="grid grid-cols-[1fr_1fr_1fr_auto] items-end gap-2 sm:grid-cols-[2fr_1.2fr_1fr_1fr_auto]"
-        >
+        <div key={key} className="grid grid-cols-3 items-end gap-2 border-t pt-3 sm:grid-cols-5">
           <input type="hidden" name="storedOffer" value={JSON.stringify(offer)} />
-          <div className="max-sm:col-span-4">
+          <div className="col-span-full grid grid-cols-[1fr_auto] items-end gap-2">
             <Field label="Model" name="offer" list={list} defaultValue={offer.id} />
+            <IconButton
+              label="Remove model"
+              className="mb-1"
+              onClick={() => setRows(rows.filter((row) => row.key !== key))}
+            >
+              <X />
+            </IconButton>
           </div>
           <Field label="Window" name="window" type="number" min={2048} defaultValue={offer.window} />
+          <Field label="Reply limit" name="maxOutput" type="number" min={256} defaultValue={offer.maxOutput} />
           <Field label="Input $" name="input" {...price} defaultValue={offer.price?.input} />
+          <Field label="Cached $" name="cacheRead" {...price} defaultValue={offer.price?.cacheRead} />
           <Field label="Output $" name="output" {...price} defaultValue={offer.price?.output} />
-          <IconButton
-            label="Remove model"
-            className="mb-1"
-            onClick={() => setRows(rows.filter((row) => row.key !== key))}
-          >
-            <X />
-          </IconButton>
         </div>
       ))}
       <datalist id={list}>

@@ -88,3 +88,20 @@ export function ProviderForm({ stored, taken, onSaved }: ProviderFormProps) {
     </div>
   );
 }
+
+/** All that the page can change of a provider that the environment sets. */
+export function OffersForm({ provider, onSaved }: { provider: Provider; onSaved(): void }) {
+  const api = useTRPCClient().model;
+  const { id, kind, baseUrl, models } = provider;
+
+  async function save(values: Values) {
+    await api.saveProvider.mutate({ id, kind, baseUrl, models: offersIn(values) });
+    onSaved();
+  }
+
+  return (
+    <Form submit="Save" action={save}>
+      <OfferFields stored={models} discover={() => api.discover.mutate({ id, kind, baseUrl })} />
+    </Form>
+  );
+}

@@ -1,6 +1,6 @@
 import { createAnthropic } from "@ai-sdk/anthropic";
 import type { LanguageModelV3Message } from "@ai-sdk/provider";
-import { claudeVersion } from "../facts.ts";
+import { claudeVersion } from "../model-id.ts";
 import { anthropicPieces } from "./pieces.ts";
 import { largestBudget, plainOptions, type Wire, type WireCall } from "./wire.ts";
 

@@ -1,5 +1,5 @@
 import { createOpenAICompatible, type OpenAICompatibleProviderSettings } from "@ai-sdk/openai-compatible";
-import { gptVersion, isOpenAiReasoner, makerOf } from "../facts.ts";
+import { gptVersion, isOpenAiReasoner, makerOf } from "../model-id.ts";
 import { chatMessages, isOpenRouter, needsReasoningBack } from "./chat-messages.ts";
 import { highestEffort } from "./openai-effort.ts";
 import { chatPieces } from "./pieces.ts";

@@ -1,4 +1,4 @@
-import { gptVersion, isOpenAiReasoner } from "../facts.ts";
+import { gptVersion, isOpenAiReasoner } from "../model-id.ts";
 
 /** Undefined for the models that take no effort setting. */
 export function highestEffort(id: string): string | undefined {

@@ -1,5 +1,5 @@
 import { createOpenAI } from "@ai-sdk/openai";
-import { isOpenAiReasoner } from "../facts.ts";
+import { isOpenAiReasoner } from "../model-id.ts";
 import { highestEffort } from "./openai-effort.ts";
 import { responsesPieces } from "./pieces.ts";
 import { plainOptions, type Wire } from "./wire.ts";
