@@ -74,6 +74,17 @@ test("with a model of unknown price, also one chosen later, a ceiling on runs an
   expect((await conversation.cli("/loop 1 more")).stderr).toContain("price is unknown");
 });
 
+test("a summary that fails counts towards a goal's tokens", async () => {
+  const conversation = await newSpace();
+  mock.respond(({ tools }) =>
+    tools.length > 0 ? { ...write("step"), usage: { input: 190_000, output: 10 } } : { usage: { input: 7000 } },
+  );
+  const goal = await setGoal(conversation, "/loop work");
+  expect(await goal.stands({ detail: expect.stringContaining("summary was empty") })).toMatchObject({
+    tokens: 197_010,
+  });
+});
+
 test("a provider's fault uses no run and parks the goal until its deadline at most", async () => {
   const conversation = await newSpace();
   mock.respond(() => ({ error: { kind: "overloaded", retryAfter: 3600 } }));

@@ -228,6 +228,17 @@ test("the space's monthly cap stops a run before the call that could pass it", a
   expect(cost).toBeLessThanOrEqual(250_000);
 });
 
+test("a cap that is lowered during a run holds from its next call", async () => {
+  const conversation = await newSpace();
+  const { hold, open } = gate();
+  mock.respond(() => ({ calls: [{ tool: "glob", input: { pattern: "*" } }], hold }));
+  const ended = conversation.cli("Spend");
+  await expect.poll(() => mock.requests).toHaveLength(1);
+  await owner.api.space.update.mutate({ spaceId: conversation.spaceId, monthlyCapUsd: 0.01 });
+  open();
+  expect((await ended).stderr).toContain("monthly cap of $0.01");
+});
+
 test("@name addresses one agent exactly, the last speaker answers otherwise, and people alone start no run", async () => {
   const conversation = await newSpace();
   const { spaceId } = conversation;
@@ -296,6 +307,23 @@ test("an empty reply fails its turn with a reason, and does not spoil the next",
   });
   mock.respond(() => ({ text: "Here." }));
   expect((await conversation.cli("Hello?")).stdout).toBe("Here.");
+});
+
+test("no call of a reply that met its output limit is run, and a model that keeps meeting it is stopped", async () => {
+  const conversation = await newSpace();
+  // Some servers close the JSON of a call that was cut off.
+  const cutOff = { calls: [{ tool: "write", input: { path: "long.txt", content: "The first ha" } }], truncated: true };
+  mock.respond(({ lastUserText }) => (lastUserText.includes("smaller pieces") ? { text: "In pieces, then." } : cutOff));
+  expect((await conversation.cli("Write it")).stdout).toBe("In pieces, then.");
+  expect(existsSync(join(conversation.checkout, "long.txt"))).toBe(false);
+
+  mock.respond(() => ({ ...cutOff, text: "All at once." }));
+  expect(await conversation.cli("Again")).toMatchObject({
+    exitCode: 1,
+    stderr: expect.stringContaining("output limit"),
+  });
+  expect(mock.requests).toHaveLength(5);
+  expect(extendsRequest(mock.requests[0], mock.requests[4])).toBe(true);
 });
 
 test("the same key sent many times at once gives one message and one run", async () => {

@@ -1,4 +1,5 @@
 import { CapReached } from "@wheelhouse/core/budget/caps";
+import type { Bill } from "@wheelhouse/core/budget/paid-call";
 import {
   compactionThreshold,
   fixedTokens,
@@ -20,14 +21,14 @@ import { changeRun, type Turn } from "./turn.ts";
 /** The first try keeps recent history, and the last keeps none. */
 const tries = 2;
 
-async function compact(turn: Turn, open: OpenWindow, run: Run): Promise<Compaction | Move> {
+async function compact(turn: Turn, open: OpenWindow, run: Run, bill: Bill): Promise<Compaction | Move> {
   const { window } = open;
   const tooLarge: Move = { type: "fail", reason: whyTooLarge(window, turn.model) };
   const tried = run.compactions ?? 0;
   if (tried >= tries || fixedTokens(window) >= compactionThreshold(turn.model)) return tooLarge;
   // After an overflow the estimate has proved too low, so a share of it is kept rather than a share of the window.
   const room = Math.min(usualRoom(window, turn.model), (window.estimate - fixedTokens(window)) / 2);
-  const options = { by: null, bill: await billFor(open.conversation, run, "compaction"), signal: turn.signal };
+  const options = { by: null, bill, signal: turn.signal };
   try {
     const gentle = tried === 0 ? await writeCompaction(open, { ...options, room }) : null;
     return gentle ?? (await writeCompaction(open, { ...options, room: 0 })) ?? tooLarge;
@@ -47,13 +48,15 @@ export async function makeRoom(turn: Turn): Promise<boolean> {
   const open = await openWindow(turn.space, turn.lease.conversation.id, turn.agent);
   const { run } = open.conversation.state;
   if (!run) return false;
-  const outcome = await compact(turn, open, run);
+  let tokens = 0;
+  const bill = await billFor(open.conversation, run, "compaction");
+  const outcome = await compact(turn, open, run, { ...bill, onTokens: (used) => (tokens += used) });
   return changeRun(turn.lease, async (draft, current) => {
+    // Also for a summary that failed, which a goal tries again and again. The cost is read from the ledger after the run.
+    const { goal } = await superiorsOf(draft);
+    if (goal) countCall(draft, goal.id, { model: turn.model, cost: null, tokens });
     if (outcome.type !== "compaction") return (await makeMove(draft, current, outcome)) !== undefined;
     draft.append(withLatestPins(outcome, draft.state));
-    // Or a goal's ceiling on tokens would miss its largest calls. Their cost is read from the ledger after the run.
-    const { goal } = await superiorsOf(draft);
-    if (goal) countCall(draft, goal.id, { model: turn.model, cost: null, tokens: outcome.tokensBefore });
     current.compactions = (current.compactions ?? 0) + 1;
     current.overflowed = undefined;
     current.failures = 0;

@@ -1,4 +1,4 @@
-import { settle } from "@wheelhouse/core/budget/ledger";
+import { settle, tokensUsed } from "@wheelhouse/core/budget/ledger";
 import { admitQueued, endRun, endStoppedRun } from "@wheelhouse/core/conversation/runs";
 import type { Run } from "@wheelhouse/core/conversation/state";
 import type { Draft } from "@wheelhouse/core/conversation/store";
@@ -12,12 +12,19 @@ import { changeRun, type Turn } from "./turn.ts";
 /** Gives the calls to make before the next step, or nothing where the run has ended or parked. */
 export async function makeMove(draft: Draft, run: Run, move: Move): Promise<ToolCall[] | undefined> {
   if (run.stoppedBy) return void (await endStoppedRun(draft, run, run.stoppedBy));
-  run.failures = move.type === "retry" ? run.failures + 1 : 0;
+  run.failures = move.type === "retry" || move.type === "ask-for-less" ? run.failures + 1 : 0;
   switch (move.type) {
     case "use-tools":
       return move.calls;
     case "compact":
       run.overflowed = true;
+      return [];
+    case "ask-for-less":
+      draft.append({
+        type: "note",
+        title: "The reply was cut off at its output limit",
+        text: "None of its tool calls was run. Make them again in smaller pieces, such as a long file in several parts.",
+      });
       return [];
     case "drop-images":
       draft.append({ type: "images-refused", images: move.images, reason: move.reason });
@@ -65,8 +72,7 @@ export function finishStep(
     const calls = await makeMove(draft, run, move);
     // Last, since the accounts stay locked from here to the commit.
     const cost = await settle(draft.sql, step.reservation, result);
-    const { usage, unbilled } = result;
-    const tokens = usage ? usage.input + usage.output : unbilled ? 0 : step.window.size.tokens;
+    const tokens = tokensUsed(step.window.size, step.reservation, result);
     if (step.goalId) countCall(draft, step.goalId, { model: turn.model, cost, tokens });
     return calls;
   });

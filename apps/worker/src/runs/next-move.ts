@@ -8,9 +8,13 @@ export type Move =
   | { type: "use-tools"; calls: ToolCall[] }
   | { type: "finish" }
   | { type: "compact" }
+  | { type: "ask-for-less" }
   | { type: "fail"; reason: string; cause?: RunEnd["cause"] }
   | { type: "retry"; delay: number; reason: string }
   | { type: "drop-images"; images: Image[]; reason: string };
+
+/** In a row. Each costs a whole output limit. */
+const cutOffsAtMost = 3;
 
 /** A provider does not say which image it refused. Those that it has not accepted yet are the first suspects. */
 function suspectImages(items: Item[]): Image[] {
@@ -35,14 +39,16 @@ export function nextMove(result: CallResult, run: Run, items: Item[]): Move {
   if (result.finish === "aborted") return { type: "fail", reason: "The call was cut off." };
   if (result.finish === "filtered") return { type: "fail", reason: "The provider's content filter ended the reply." };
   const calls = result.parts.filter((part) => part.type === "tool-call");
-  if (calls.length > 0) return { type: "use-tools", calls };
   if (result.finish === "length") {
+    // Half a call can look whole: it has no arguments yet, or the server has closed their JSON.
+    if (calls.length > 0 && run.failures + 1 < cutOffsAtMost) return { type: "ask-for-less" };
     return {
       type: "fail",
       cause: "model",
       reason: "The reply was cut off at its output limit. Tell the agent to go on.",
     };
   }
+  if (calls.length > 0) return { type: "use-tools", calls };
   // Models often have nothing to add after a tool's result, but a person's message needs an answer.
   const spoke = result.parts.some((part) => part.type === "text" && part.text.trim());
   if (spoke || items.at(-1)?.message.role === "tool") return { type: "finish" };

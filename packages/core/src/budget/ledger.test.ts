@@ -73,6 +73,7 @@ test.each([
   ["cached tokens at their own rates", { usage: { input: 1000, cacheRead: 500, cacheWrite: 100, output: 10 } }, 2400],
   ["a long request at its tier", { usage: { input: 200_001, cacheRead: 0, cacheWrite: 0, output: 10 } }, 1_600_158],
   ["nothing for a refused request", { unbilled: true }, 0],
+  ["its input and what can have been written, where no usage came", { finish: "complete", outputAtMost: 100 }, 51_000],
   ["the reservation for a call that was cut off", { finish: "aborted" }, 300_000],
 ])("settling charges %s, once", async (_, result, cost) => {
   const cap = newCap(1e9);
@@ -83,6 +84,18 @@ test.each([
     cost: BigInt(cost),
     settled: true,
   });
+});
+
+test("a call that spans the month's end, or a lowered cap, settles where it was reserved", async () => {
+  const space = { id: randomUUID(), monthlyCap: 1_000_000 };
+  const [january, february] = ["2027-01-31T23:59:59Z", "2027-02-01T00:00:00Z"].map((at) =>
+    spaceCap(space, new Date(at)),
+  );
+  const reservation = await ask([january]);
+  await expect(ask([{ ...january, limit: 100_000 }])).rejects.toThrow("$0.10 ($0.30 is spent or reserved)");
+  await ask([february]);
+  await settle(sql, reservation, { usage: { input: 1000, cacheRead: 0, cacheWrite: 0, output: 100 } });
+  expect([await spent(january.account), await spent(february.account)]).toEqual([5000, 300_000]);
 });
 
 test("an unknown price stays unknown, and its tokens are counted", async () => {

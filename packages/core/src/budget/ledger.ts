@@ -90,6 +90,13 @@ function finalCost(reservation: Reservation, { usage, unbilled, outputAtMost = I
   return unbilled ? 0 : worstCost(rates, reservation.inputTokens, Math.min(outputAtMost, reservation.maxOutputTokens));
 }
 
+/** What a call counts towards a ceiling on tokens. */
+export function tokensUsed(input: Size, { maxOutputTokens }: Reservation, result: CallResult): number {
+  const { usage, unbilled, outputAtMost = Infinity } = result;
+  if (usage) return usage.input + usage.output;
+  return unbilled ? 0 : input.tokens + Math.min(outputAtMost, maxOutputTokens);
+}
+
 /** Replaces the reservation with what the call cost, and returns that. Settling twice changes nothing. */
 export async function settle(sql: Sql, reservation: Reservation, result: CallResult): Promise<number | null> {
   const cost = finalCost(reservation, result);

@@ -3,10 +3,10 @@ import { type CallOptions, callModel } from "../models/call.ts";
 import type { CallResult, Model, ModelRequest } from "../models/types.ts";
 import type { Size } from "../window/types.ts";
 import type { Cap } from "./caps.ts";
-import { type Payer, reserve, settle } from "./ledger.ts";
+import { type Payer, reserve, settle, tokensUsed } from "./ledger.ts";
 
 /** Who pays for the calls of one piece of work, and within which caps. */
-export type Bill = { purpose: string; payer: Payer; caps: Cap[] };
+export type Bill = { purpose: string; payer: Payer; caps: Cap[]; onTokens?(tokens: number): void };
 
 /** Reserve, call, settle: for every model call that is not a run's step. It throws `CapReached`. */
 export async function paidCall(
@@ -25,5 +25,6 @@ export async function paidCall(
     maxOutputTokens: reservation.maxOutputTokens,
   });
   await settle(sql, reservation, result);
+  bill.onTokens?.(tokensUsed(size, reservation, result));
   return result;
 }

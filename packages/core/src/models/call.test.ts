@@ -167,10 +167,49 @@ describe.each(wires)("on the %s wire", (wire) => {
     expect(await call(undefined, { signal: stop.signal })).toEqual({ finish: "aborted", parts: [], unbilled: true });
   });
 
-  test("a reply at the output limit says so", async () => {
-    mock.respond(() => ({ text: "And then", truncated: true }));
-    expect((await call()).finish).toBe("length");
-  });
+  test.each([[[]], [[{ tool: "read", input: '{"path": "a' }]]])(
+    "a reply at the output limit says so, and is charged as reported: %j",
+    async (calls) => {
+      mock.respond(() => ({ text: "And then", calls, truncated: true, usage: { output: 8000 } }));
+      expect(await call()).toMatchObject({ finish: "length", usage: { output: 8000 } });
+    },
+  );
+});
+
+test.each([null, { prompt_tokens: 0, completion_tokens: 0 }, { prompt_tokens: 50 }])(
+  "a whole reply whose usage is %j is charged for what can have been written, not for nothing or its whole limit",
+  async (reported) => {
+    await use("chat");
+    mock.respond(() => ({ text: "Counted by nobody.", reported }));
+    const { finish, usage, outputAtMost } = await call();
+    expect([finish, usage]).toEqual(["complete", undefined]);
+    expect(outputAtMost).toBeGreaterThanOrEqual("Counted by nobody.".length);
+  },
+);
+
+test("Mistral's reasoning streams too", async () => {
+  await use("chat", { WHEELHOUSE_MODEL: "magistral-medium-latest" });
+  mock.respond(() => ({ reasoning: "Let me see.", text: "Hello." }));
+  const streamed = { text: "", reasoning: "" };
+  const { parts } = await call(undefined, { onDelta: ({ type, text }) => (streamed[type] += text) });
+  expect(streamed).toEqual({ reasoning: "Let me see.", text: "Hello." });
+  expect(parts).toMatchObject([{ text: "Let me see." }, { text: "Hello." }]);
+});
+
+test("a model that asks for its reasoning back, under a name that does not tell, costs one refusal", async () => {
+  await use("chat", { WHEELHOUSE_MODEL: "moonshot/kimi-k3" });
+  mock.respond(() => ({ reasoning: "Mine.", calls: reading("a") }));
+  const messages = [user("Go")];
+  for (let count = 0; count < 3; count++) messages.push(...step(await call(messages)));
+  expect(mock.rejections).toHaveLength(1);
+  expect(mock.requests.at(-1).raw).toContain('"reasoning_content":"Mine."');
+});
+
+test.each(["gemini-4-neon", "gemini-flash-latest"])("%s takes over a tool loop that has no signature", async (id) => {
+  await use("gemini", { WHEELHOUSE_MODEL: id });
+  mock.respond(() => ({ calls: reading("a", "b") }));
+  await call([user("Go"), ...step(await call(), { keepReasoning: false })]);
+  expect(mock.rejections).toEqual([]);
 });
 
 test("a stalled stream times out", async () => {
@@ -234,6 +273,7 @@ test.each([
 test.each([
   "Too much media: 0 document pages + 107 images > 100",
   "Too many images in request. Max is 10.",
+  "At most 4 image(s) may be provided in one prompt. (parameter=image)",
   "request contains 52 images, exceeding the maximum of 50 allowed per request",
 ])("too many images call for a compaction, and the newest is not blamed: %s", async (message) => {
   await use("anthropic");
@@ -256,6 +296,7 @@ test.each(["devstral-2512", "mistralai/Mistral-Small-3.2", "google/gemma-3-27b-i
 
 test.each([
   ["chat", '"llama3" does not support thinking', '"reasoning_effort"'],
+  ["chat", '{"type":"extra_forbidden","loc":["body","stream_options","include_usage"]}', '"stream_options"'],
   ["responses", "Your organization must be verified to generate reasoning summaries.", '"summary"'],
 ])("a setting that is refused on %s is left out at once, and from then on: %s", async (wire, message, setting) => {
   await use(wire, wire === "chat" && { WHEELHOUSE_MODEL: "llama3" });
@@ -282,6 +323,8 @@ test("a GPT that takes tools only through Responses gets them there, also behind
 
 test.each([
   ["deepseek-v4-pro", "", '"reasoning_content":"Mine."'],
+  ["kimi-k2.6", "", '"tool_call_id":"functions.read:3"'],
+  ["moonshotai/Kimi-K2-Instruct", "", '"tool_call_id":"functions.read:3"'],
   ["gemini-3.8-flash", "", /"thought_signature":"(?!skip)/],
   ["google/gemini-3.8-flash", "/openrouter", '"session_id":"c1"'],
   ["anthropic/claude-sonnet-5.5", "/openrouter", '"cache_control":{"type":"ephemeral"}'],
@@ -304,6 +347,7 @@ test.each([
   ["gemini", "RECITATION", "filtered"],
   ["gemini", "MALFORMED_FUNCTION_CALL", "failed"],
   ["gemini", "UNEXPECTED_TOOL_CALL", "failed"],
+  ["gemini", "MISSING_THOUGHT_SIGNATURE", "failed"],
   ["chat", "error", "failed"],
   ["chat", "insufficient_system_resource", "failed"],
   ["chat", "eos", "complete"],
@@ -325,6 +369,14 @@ test.each([
   ["chat", { status: 400, message: "the request exceeds the available context size" }, { kind: "overflow" }],
   ["chat", { status: 400, body: { error: "The prompt is greater than the context length" } }, { kind: "overflow" }],
   ["chat", { status: 400, message: "The prompt is longer than the maximum model length" }, { kind: "overflow" }],
+  ["chat", { status: 400, message: "Input token length too long" }, { kind: "overflow" }],
+  ["chat", { status: 400, message: "total message size 5943865 exceeds limit 2097152" }, { kind: "overflow" }],
+  ["chat", { status: 400, message: "At most 0 image(s) may be provided in one prompt." }, { kind: "image" }],
+  [
+    "chat",
+    { status: 429, body: { error: { message: "No.", type: "exceeded_current_quota_error" } } },
+    { kind: "fatal" },
+  ],
   ["chat", { status: 400, body: { error: upstream } }, { message: expect.stringContaining("Bad tool") }],
   ["chat", { status: 429, message: "Rate limit exceeded: free-models-per-day" }, { kind: "fatal" }],
   ["chat", { status: 429, body: { error: { message: "No.", code: "credit_balance_exhausted" } } }, { kind: "fatal" }],

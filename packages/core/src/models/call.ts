@@ -10,7 +10,7 @@ import { withImages } from "./images.ts";
 import { learnFrom, quirksOf, withoutStaleReasoning } from "./quirks.ts";
 import { type Progress, readReply } from "./reply-stream.ts";
 import type { CallResult, Delta, Model, ModelRequest } from "./types.ts";
-import type { Wire } from "./wires/wire.ts";
+import type { Wire, WireCall } from "./wires/wire.ts";
 
 export type CallOptions = {
   /** Whose blobs the images are. */
@@ -33,19 +33,19 @@ const wires: Record<WireName, () => Promise<{ wire: Wire }>> = {
 };
 
 // Kept, since a new client compiles its schemas again.
-const clients = new WeakMap<Connection, Map<string, { wire: Wire; client: LanguageModelV3 }>>();
+const clients = new WeakMap<Connection, Map<string, { quirks: WireCall["quirks"]; client: LanguageModelV3 }>>();
 
-function clientFor(wire: Wire, route: Route): LanguageModelV3 {
-  const { connection, id } = route;
+function clientFor(wire: Wire, call: WireCall): LanguageModelV3 {
+  const { connection, id, quirks } = call;
   const kept = clients.get(connection)?.get(id);
-  if (kept?.wire === wire) return kept.client;
+  if (kept?.quirks === quirks) return kept.client;
   // With no key at all, an SDK would send the one in the environment to this address.
-  const client = wire.open(route, {
+  const client = wire.open(call, {
     baseURL: connection.baseUrl,
     apiKey: connection.key() ?? "",
     fetch: providerFetch,
   });
-  clients.set(connection, new Map(clients.get(connection)).set(id, { wire, client }));
+  clients.set(connection, new Map(clients.get(connection)).set(id, { quirks, client }));
   return client;
 }
 
@@ -57,10 +57,17 @@ function neverSent(error: unknown): CallResult {
   return { parts: [], unbilled: true, finish: "failed", failure: { kind: expected ? "fatal" : "transient", message } };
 }
 
+/** What a call that the provider took is charged for. */
+function chargeOf({ usage, parts }: Progress, { sent = 0 }: Exchange): Pick<CallResult, "usage" | "outputAtMost"> {
+  if (usage) return { usage };
+  // No model that hides its reasoning writes 500 tokens a second, and what the quicker ones wrote has arrived.
+  return { outputAtMost: Math.max(Math.ceil((Date.now() - sent) / 2), Buffer.byteLength(JSON.stringify(parts))) };
+}
+
 function resultOf(progress: Progress, exchange: Exchange, connection: Connection, aborted: boolean): CallResult {
   const { finish, usage, error, ending } = progress;
   const parts = progress.parts.filter((part) => part.type === "tool-call" || part.text || part.metadata);
-  if (finish && !error) return { parts, finish, ...(usage && { usage }) };
+  if (finish && !error) return { parts, finish, ...chargeOf(progress, exchange) };
 
   if (exchange.isWebPage) {
     const message = `The provider ${connection.id} answered with a web page, so its address is not that of its API. ${checkSettings}`;
@@ -69,14 +76,9 @@ function resultOf(progress: Progress, exchange: Exchange, connection: Connection
 
   const refusedInStream = error && !progress.began && !exchange.lost && !aborted && exchange.status;
   const unbilled = !exchange.sent || (exchange.status ?? 0) >= 300 || Boolean(refusedInStream);
-  // No model that hides its reasoning writes 500 tokens a second, and what the quicker ones wrote has arrived.
-  const outputAtMost = Math.max(
-    Math.ceil((Date.now() - (exchange.sent ?? 0)) / 2),
-    Buffer.byteLength(JSON.stringify(parts)),
-  );
   const cutOff = {
     parts: parts.filter((part) => part.type !== "tool-call" || typeof part.input !== "string"),
-    ...(usage ? { usage } : unbilled ? { unbilled: true as const } : { outputAtMost }),
+    ...(unbilled && !usage ? { unbilled: true as const } : chargeOf(progress, exchange)),
   };
   if (aborted) return { ...cutOff, finish: "aborted" };
   const cause = exchange.lost ?? error ?? new Error(ending ?? "the stream ended before the reply did");
@@ -99,8 +101,8 @@ async function send(route: Route, request: ModelRequest, options: CallOptions): 
       withImages(spaceId, withoutStaleReasoning(request.messages)),
     ]);
     exchange.openTap = (pass) => tapDeltas(wire.readPieces, (delta) => ending.signal.aborted || onDelta?.(delta), pass);
-    const client = clientFor(wire, route);
     const call = { ...route, ...request, messages, quirks, cacheKey, maxOutputTokens };
+    const client = clientFor(wire, call);
     try {
       signal?.throwIfAborted();
       const { stream } = await client.doStream({ ...wire.options(call), abortSignal: ending.signal });

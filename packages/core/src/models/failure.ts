@@ -18,11 +18,12 @@ const reported = z
 
 /** Google's per-minute limit also says "exceeded your current quota", and only its details name the period. */
 const spentQuota =
-  /insufficient_quota|billing_(error|hard_limit|not_active)|credit[ _]balance|insufficient (balance|credits)|credits are depleted|(usage|spend(ing)?)[ _](limit|cap)|Per-?Day|\b(monthly|month's|daily)\b.{0,40}\b(quota|limit|budget)|quota.{0,40}\b(month|spent)/i;
+  /insufficient_quota|exceeded_current_quota|billing_(error|hard_limit|not_active)|credit[ _]balance|insufficient (balance|credits)|credits are depleted|(usage|spend(ing)?)[ _](limit|cap)|Per-?Day|\b(monthly|month's|daily)\b.{0,40}\b(quota|limit|budget)|quota.{0,40}\b(month|spent)/i;
 const overflow =
-  /context_length_exceeded|prompt is too long|(maximum|exceeds?( the)?( available)?) context|context (window|length|size)|input token count.*exceeds|maximum (prompt|model) length|model token limit|reduce the length of the messages|payload size exceeds|too many tokens|request_too_large/i;
+  /context_length_exceeded|prompt is too long|(maximum|exceeds?( the)?( available)?) context|context (window|length|size)|input token count.*exceeds|maximum (prompt|model) length|model token limit|token length too long|total message size|reduce the length of the messages|payload size exceeds|too many tokens|request_too_large/i;
 /** No one image is at fault, and the newest is the one that is needed: the older history must go. */
-const tooManyImages = /too (many images|much media)|maximum number of images|\d+ images, exceeding/i;
+const tooManyImages =
+  /too (many images|much media)|maximum number of images|\d+ images, exceeding|at most [1-9]\d* image/i;
 
 const badImage = /\bimages?\b|image_(url|parse|too|file|content)|invalid_image|multimodal|\bvision\b/i;
 /** Refusals that come as a server's error: from Ollama and llama.cpp for a model that cannot see, and in OpenAI's streams. */

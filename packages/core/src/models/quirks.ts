@@ -7,6 +7,10 @@ const signs = [
   // From GPT-5.6 on, chat completions take no tools while the model reasons; the pro and codex models take nothing.
   ["responses-only", /(use|only supported in) \/?v1\/responses/i],
   ["no-effort", /reasoning.?effort|support thinking/i],
+  // Mistral has refused the option, and reports the usage without it.
+  ["no-usage-option", /stream_options/],
+  // Kimi's and DeepSeek's words, for a model whose id does not give it away.
+  ["reasoning-back", /reasoning_content.{0,30}(is missing|must be passed back)/],
   // OpenAI shows them only to organisations that it has verified.
   ["no-summaries", /verified to generate reasoning summaries/i],
 ] as const;

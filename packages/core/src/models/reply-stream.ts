@@ -20,16 +20,16 @@ function parseInput(text: string): unknown {
   }
 }
 
-function usageOf({ inputTokens, outputTokens }: LanguageModelV3Usage): Usage | undefined {
-  // No request is empty: a server that reports no input has reported nothing.
-  if (!inputTokens.total) return undefined;
+function usageOf({ inputTokens, outputTokens }: LanguageModelV3Usage, { began }: Progress): Usage | undefined {
+  // A server that reports no input, or no output for a reply that has some, has not counted.
+  if (!inputTokens.total || (began && !outputTokens.total)) return undefined;
   const { total, cacheRead = 0, cacheWrite = 0 } = inputTokens;
   return { input: total, cacheRead, cacheWrite, output: outputTokens.total ?? 0 };
 }
 
 /** Endings that the SDKs have no word for. Any other that is unknown, such as `eos`, is a server's word for "stop". */
 const cutShort =
-  /^(error|abort|network_error|insufficient_system_resource|OTHER|MALFORMED_\w+|UNEXPECTED_TOOL_CALL|TOO_MANY_TOOL_CALLS)$/;
+  /^(error|abort|network_error|insufficient_system_resource|OTHER|(MALFORMED|MISSING)_\w+|UNEXPECTED_TOOL_CALL|TOO_MANY_TOOL_CALLS)$/;
 const atLimit = /^(model_length|max_messages|reasoning_deadline_exceeded)$/;
 
 function finishOf({ unified, raw = "" }: LanguageModelV3FinishReason): Progress["finish"] {
@@ -106,7 +106,7 @@ export async function readReply(stream: ReadableStream<LanguageModelV3StreamPart
       case "finish":
         progress.finish = finishOf(event.finishReason);
         progress.ending = event.finishReason.raw;
-        if (progress.finish || progress.ending) progress.usage = usageOf(event.usage);
+        if (progress.finish || progress.ending) progress.usage = usageOf(event.usage, progress);
     }
   }
 }

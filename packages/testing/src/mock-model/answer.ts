@@ -38,7 +38,8 @@ function replyTo(request: MockRequest, { text = "", reasoning = "", truncated = 
   const usage = { input: inputTokens(request), cacheRead: 0, cacheWrite: 0, output, ...answer.usage };
   if (request.wire === "gemini") usage.cacheWrite = 0;
   const id = randomBytes(6).toString("hex");
-  return { model: request.model, id, ending: answer.ending, text, reasoning, calls, usage, truncated };
+  const { ending, reported } = answer;
+  return { model: request.model, id, ending, reported, text, reasoning, calls, usage, truncated };
 }
 
 /** Streams an answer. `onServed` comes just before the end, so it has run by the time that the client has the reply. */

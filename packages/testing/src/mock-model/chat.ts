@@ -45,13 +45,32 @@ const schema = z.object({
   ),
 });
 
+const isMistral = (model: string) => /[sx]tral/i.test(model);
+
+/** The rules of `mistral-common`, and the call ids that Kimi K2's chat template is trained on. */
+function checkFamilyRules({ model, messages }: z.infer<typeof schema>) {
+  const calls = messages.flatMap((each) => (each.role === "assistant" && each.tool_calls) || []);
+  if (/kimi-k2/i.test(model)) {
+    for (const [index, { id, function: call }] of calls.entries())
+      demand(id === `functions.${call.name}:${index}`, `The call id ${id} is not functions.name:index.`);
+  }
+  if (!isMistral(model)) return;
+  for (const { id } of calls)
+    demand(/^[a-zA-Z0-9]{9}$/.test(id), `Tool call id was ${id} but must be a-z, A-Z, 0-9, with a length of 9.`);
+  for (const [index, { role }] of messages.entries())
+    demand(role !== "user" || messages[index - 1]?.role !== "tool", "Unexpected role 'user' after role 'tool'");
+}
+
+/** Kimi's ids, in the letters that the other models' rule allows. */
+const plainId = (id: string) => id.replace(/^functions\..*:/, "call_");
+
 function addUserParts(messages: MockMessage[], parts: z.infer<typeof userPart>[]) {
   // A result's image travels in a user message here. It is put back, so that scripts see the same on every wire.
   let owner: MockMessage | undefined;
   for (const part of parts) {
     if (part.type === "text") {
-      const callId = /^Image from \S+ \((\w+)\):$/.exec(part.text)?.[1];
-      owner = callId ? messages.findLast((each) => each.callId === callId) : undefined;
+      const callId = /^Image from \S+ \((\S+)\):$/.exec(part.text)?.[1];
+      owner = callId ? messages.findLast((each) => each.callId === plainId(callId)) : undefined;
       if (!owner) messages.push(message("user", { text: part.text }));
     } else if (owner) owner.images.push(part.image_url.url);
     else messages.push(message("user", { images: [part.image_url.url] }));
@@ -60,7 +79,8 @@ function addUserParts(messages: MockMessage[], parts: z.infer<typeof userPart>[]
 
 function fromReply(model: string, given: z.infer<typeof reply>, atOpenRouter: boolean): MockMessage {
   const { content, reasoning_content: reasoning, reasoning_details: details, tool_calls: calls = [] } = given;
-  if (/^(deepseek|kimi)-/.test(model)) {
+  // A gateway's prefix, as in LiteLLM's `moonshot/`, leads to the maker's own API.
+  if (/^(moonshot\/)?(deepseek|kimi)-/.test(model)) {
     demand(reasoning || !calls[0], "The `reasoning_content` in the thinking mode must be passed back to the API.");
   } else demand(reasoning === undefined, "property 'reasoning_content' is unsupported");
   demand(atOpenRouter || !details, "property 'reasoning_details' is unsupported");
@@ -74,12 +94,16 @@ function fromReply(model: string, given: z.infer<typeof reply>, atOpenRouter: bo
   return message("assistant", {
     text: content ?? "",
     reasoning: reasoning ? [reasoning] : [],
-    calls: calls.map(({ id, function: call }) => ({ id, tool: call.name, input: parseArguments(call.arguments) })),
+    calls: calls.map(({ id, function: call }) => ({
+      id: plainId(id),
+      tool: call.name,
+      input: parseArguments(call.arguments),
+    })),
   });
 }
 
 function* frames(
-  { model, id, text, reasoning, calls, usage, truncated, ending }: Reply,
+  { model, id, text, reasoning, calls, usage, truncated, ending, reported }: Reply,
   { raw }: MockRequest,
 ): Iterable<Frame> {
   const head = { id: `chatcmpl-${id}`, object: "chat.completion.chunk", created: 1, model };
@@ -88,7 +112,11 @@ function* frames(
     choices: [{ index: 0, delta, finish_reason }],
   });
   yield { data: chunk({ role: "assistant", content: "" }) };
-  for (const word of words(reasoning)) yield { data: chunk({ reasoning_content: word }), word: true };
+  const thought = (text: string) =>
+    isMistral(model)
+      ? { content: [{ type: "thinking", thinking: [{ type: "text", text }] }] }
+      : { reasoning_content: text };
+  for (const word of words(reasoning)) yield { data: chunk(thought(word)), word: true };
   for (const word of words(text)) yield { data: chunk({ content: word }), word: true };
   for (const [index, { tool, json }] of calls.entries()) {
     const isSigned = index === 0 && model.startsWith("gemini-");
@@ -111,7 +139,9 @@ function* frames(
     total_tokens: usage.input + usage.output,
     prompt_tokens_details: { cached_tokens: usage.cacheRead, cache_write_tokens: usage.cacheWrite },
   };
-  if (raw.includes('"include_usage":true')) yield { data: { ...head, choices: [], usage: counted } };
+  // Mistral reports it unasked.
+  const wanted = isMistral(model) || raw.includes('"include_usage":true');
+  if (wanted && reported !== null) yield { data: { ...head, choices: [], usage: reported ?? counted } };
   yield { data: "[DONE]" };
 }
 
@@ -121,6 +151,7 @@ export const chat: MockWire = {
   read(json, path) {
     const body = schema.parse(json);
     const { model } = body;
+    checkFamilyRules(body);
     checkEffort(model, body.reasoning_effort);
     demand(
       !(reasons(model) && body.max_tokens),
@@ -140,7 +171,7 @@ export const chat: MockWire = {
           typeof each.content === "string" ? [{ type: "text", text: each.content }] : each.content,
         );
       } else if (each.role === "tool") {
-        messages.push(message("tool", { callId: each.tool_call_id, text: each.content }));
+        messages.push(message("tool", { callId: plainId(each.tool_call_id), text: each.content }));
       } else if (each.role === "assistant") {
         messages.push(fromReply(model, each, path.startsWith("/openrouter/")));
       } else {

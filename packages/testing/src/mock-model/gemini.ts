@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { demand, message, sign, words } from "./rules.ts";
+import { demand, message, sign, tokensIn, words } from "./rules.ts";
 import type { ErrorKind, Frame, MockMessage, MockWire, Reply } from "./types.ts";
 
 const object = z.record(z.string(), z.unknown());
@@ -104,10 +104,12 @@ function* frames({ model, text, reasoning, calls, usage, truncated, ending }: Re
     thoughtSignature: index === 0 ? sign(model, tool) : undefined,
   }));
   const parts = last.length ? last : [{ text: "", thoughtSignature: sign(model, "") }];
+  const thoughtsTokenCount = Math.min(usage.output, tokensIn(reasoning));
   const usageMetadata = {
     promptTokenCount: usage.input,
     cachedContentTokenCount: usage.cacheRead,
-    candidatesTokenCount: usage.output,
+    candidatesTokenCount: usage.output - thoughtsTokenCount,
+    thoughtsTokenCount,
   };
   yield {
     data: { ...chunk(parts, { finishReason: ending ?? (truncated ? "MAX_TOKENS" : "STOP") }), usageMetadata },

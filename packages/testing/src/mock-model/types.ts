@@ -52,6 +52,8 @@ export type MockAnswer = {
   calls?: { tool: string; input: unknown }[];
   /** By default, a token for every four characters, and nothing cached. */
   usage?: Partial<MockUsage>;
+  /** On the chat wire: the usage that a server reports in place of the true one, or null for none. */
+  reported?: object | null;
   /** Ends as if the output limit was reached. */
   truncated?: boolean;
   /** The wire's own word for how the reply ends, in place of the usual one. */
@@ -88,6 +90,7 @@ export type Reply = {
   usage: MockUsage;
   truncated: boolean;
   ending?: string;
+  reported?: object | null;
 };
 
 /** One server-sent event. `word` marks a piece of text or reasoning, and `closing` the first of the reply's end. */

@@ -8,7 +8,26 @@ type Reply = Extract<LanguageModelV3Message, { role: "assistant" }>;
 export const isOpenRouter = ({ connection }: Route): boolean => connection.baseUrl.includes("openrouter");
 
 /** These refuse a tool loop whose reasoning is not sent back, where other servers refuse the field. */
-export const needsReasoningBack = (id: string): boolean => /^(deepseek|kimi)-/.test(id);
+export const needsReasoningBack = ({ id, quirks }: WireCall): boolean =>
+  /^(deepseek|kimi)-/.test(id) || quirks.has("reasoning-back");
+
+/**
+ * Kimi K2 copies the form of the ids in its history, and its servers lose a call whose id has another form than this.
+ * Only Moonshot's own API renames them.
+ */
+function withNumberedCalls(messages: LanguageModelV3Message[]): LanguageModelV3Message[] {
+  const ids = new Map<string, string>();
+  function renamed<Part extends Reply["content"][number] | { type: "tool-approval-response" }>(part: Part): Part {
+    if (part.type !== "tool-call" && part.type !== "tool-result") return part;
+    const toolCallId = ids.get(part.toolCallId) ?? `functions.${part.toolName}:${ids.size}`;
+    ids.set(part.toolCallId, toolCallId);
+    return { ...part, toolCallId };
+  }
+  return messages.map((message) => {
+    if (message.role === "assistant") return { ...message, content: message.content.map(renamed) };
+    return message.role === "tool" ? { ...message, content: message.content.map(renamed) } : message;
+  });
+}
 
 /** A tool message holds only text here, so a step's images follow its last result in a user message. */
 function withImagesAfterResults(messages: LanguageModelV3Message[]): LanguageModelV3Message[] {
@@ -77,10 +96,10 @@ function withSignature(reply: Reply, route: Route): Reply {
 
 /** The history as this model's server takes it. */
 export function chatMessages(call: WireCall): LanguageModelV3Message[] {
-  const messages = withImagesAfterResults(call.messages);
+  const messages = withImagesAfterResults(/kimi-k2/i.test(call.id) ? withNumberedCalls(call.messages) : call.messages);
   const withReplies = (mend: (reply: Reply) => Reply) =>
     messages.map((message) => (message.role === "assistant" ? mend(message) : message));
-  if (needsReasoningBack(call.id)) return withReplies(withReasoningField);
+  if (needsReasoningBack(call)) return withReplies(withReasoningField);
   if (/(^|\/)gemini-(?![12][.-])/.test(call.id)) return withReplies((reply) => withSignature(reply, call));
   return needsAlternation(call.id) ? alternating(messages) : messages;
 }

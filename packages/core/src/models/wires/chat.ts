@@ -34,11 +34,11 @@ const sendBack = { compatible: { sendBack: true } };
 
 export const wire: Wire = {
   readPieces: chatPieces,
-  open: ({ id }, settings) =>
+  open: ({ id, quirks }, settings) =>
     createOpenAICompatible({
       ...settings,
       name: "compatible",
-      includeUsage: true,
+      includeUsage: !quirks.has("no-usage-option"),
       convertUsage,
       transformRequestBody: isOpenAiReasoner(id)
         ? ({ max_tokens, ...body }) => ({ ...body, max_completion_tokens: max_tokens })
@@ -48,6 +48,8 @@ export const wire: Wire = {
     ...plainOptions({ ...call, messages: chatMessages(call) }),
     providerOptions: { compatible: { reasoningEffort: effortFor(call), ...cachingFor(call) } },
   }),
-  review: ({ id }, parts) =>
-    parts.map((part) => (part.type === "reasoning" && needsReasoningBack(id) ? { ...part, metadata: sendBack } : part)),
+  review: (call, parts) =>
+    parts.map((part) =>
+      part.type === "reasoning" && needsReasoningBack(call) ? { ...part, metadata: sendBack } : part,
+    ),
 };

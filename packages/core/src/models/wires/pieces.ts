@@ -24,10 +24,17 @@ export const responsesPieces: ReadPieces = (raw) => {
   return event.type === "response.reasoning_summary_text.delta" ? piece("reasoning", event.delta, alone) : [];
 };
 
+/** How Mistral's reasoning models send their content. */
+type Chunk = { text?: string; thinking?: Chunk[] };
+
+const chunkPieces = (chunks: Chunk[], type: Delta["type"] = "text"): Piece[] =>
+  chunks.flatMap(({ text, thinking }) => (thinking ? chunkPieces(thinking, "reasoning") : piece(type, text)));
+
 export const chatPieces: ReadPieces = (raw) => {
   const event = raw as { usage?: unknown; choices: [{ finish_reason?: unknown; delta: Record<string, unknown> }] };
   const [choice] = event.choices;
   const { role: _, ...delta } = choice.delta;
+  if (Array.isArray(delta.content)) return chunkPieces(delta.content);
   const isAlone = !event.usage && !choice.finish_reason && countSet(delta) === 1;
   const from = (type: Delta["type"], field: string) => {
     const withText = (text: string) => ({ ...event, choices: [{ ...choice, delta: { [field]: text } }] });

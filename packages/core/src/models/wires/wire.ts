@@ -8,7 +8,11 @@ export type WireCall = Route & ModelRequest & { quirks: ReadonlySet<Quirk>; cach
 
 /** One provider protocol. */
 export type Wire = {
-  open(route: Route, settings: { baseURL: string; apiKey: string; fetch: typeof fetch }): LanguageModelV3;
+  /** The client is kept for later calls to the same model with the same quirks. */
+  open(
+    call: Pick<WireCall, "id" | "quirks">,
+    settings: { baseURL: string; apiKey: string; fetch: typeof fetch },
+  ): LanguageModelV3;
   options(call: WireCall): LanguageModelV3CallOptions;
   readPieces: ReadPieces;
   /** A last look at the reply before it is stored. */
