@@ -1,5 +1,7 @@
+import { randomUUID } from "node:crypto";
 import type { Readable } from "node:stream";
 import { z } from "zod";
+import { killAll } from "./processes.ts";
 import { keptOutput, type Order, type Report } from "./protocol.ts";
 import type { CommandResult, RunOptions, Shell, ShellOptions } from "./shell.ts";
 import { networkFor, startSupervisor } from "./spawn-isolated.ts";
@@ -25,7 +27,8 @@ export async function startSession({ allowedHosts, variables, ...isolation }: Sh
     for (const command of running.values()) command.note(text);
   };
   const network = await networkFor({ allowedHosts, onRefused: noteAll });
-  const supervisor = await startSupervisor(isolation, network);
+  const shellId = randomUUID();
+  const supervisor = await startSupervisor({ ...isolation, env: { WHEELHOUSE_SHELL: shellId } }, network);
   const { stdin, stdout, stderr } = supervisor.child;
   const env = { ...network.env, ...variables };
   const order = (message: Order) => stdin.write(`${JSON.stringify(message)}\n`);
@@ -37,7 +40,7 @@ export async function startSession({ allowedHosts, variables, ...isolation }: Sh
     alive = false;
     if (why) noteAll(`${why}.`);
     stdin.end();
-    // Outside a sandbox only the supervisor can end the commands, so it gets a moment to.
+    // Outside a sandbox the supervisor knows best what to end, so it gets a moment to.
     const timer = setTimeout(supervisor.stop, network.gateway ? 0 : graceMs);
     await ended;
     clearTimeout(timer);
@@ -53,8 +56,10 @@ export async function startSession({ allowedHosts, variables, ...isolation }: Sh
   supervisor.child.on("exit", () => {
     alive = false;
   });
-  const ended = supervisor.ended.then(({ exceeded }) => {
+  const ended = supervisor.ended.then(({ exitCode, exceeded }) => {
     alive = false;
+    // One that was killed, or too slow on a busy host, has left its commands running.
+    if (!network.gateway && exitCode !== 0) killAll([], `${shellId}/`);
     const cause = exceeded ? `went over its limit of ${exceeded}` : "was ended";
     noteAll(`The shell ${cause}, and its processes were stopped. ${complaints}`.trim());
     for (const command of running.values()) command.finish(killed);

@@ -71,25 +71,32 @@ describe.each(["on", "off"])("with the sandbox %s", (mode) => {
     expect(server.count()).toBe(1);
   });
 
-  test("a shell whose supervisor was killed or frozen works again", async () => {
+  test("a shell whose supervisor was killed or frozen leaves nothing running, and works again", async () => {
     const { run } = open();
+    const { sleep, count } = sleeper();
+    await run(`${sleep} &`);
+    await expect.poll(count).toBe(1);
     expect((await run("kill -9 $PPID")).output).toContain("The shell was ended");
+    await expect.poll(count).toBe(0);
     expect(await run("kill -STOP $PPID", { timeoutSeconds: 0.2 })).toMatchObject({ timedOut: true });
     expect((await run("echo back")).output).toBe("back\n");
   });
 
   test("P25: the processes end when the worker is killed", async () => {
     const folder = temporaryFolder("worker");
-    const entryPoints = ["shell", "supervisor.entry"].map((name) => join(import.meta.dirname, `${name}.ts`));
     const banner = { js: "const require = process.getBuiltinModule('module').createRequire(import.meta.url);" };
-    await build({
-      entryPoints,
-      outdir: folder,
-      bundle: true,
-      platform: "node",
-      format: "esm",
-      banner,
-    });
+    const bundle = (name, options) =>
+      build({
+        entryPoints: [join(import.meta.dirname, name)],
+        outdir: folder,
+        bundle: true,
+        platform: "node",
+        ...options,
+      });
+    await Promise.all([
+      bundle("shell.ts", { format: "esm", banner }),
+      bundle("supervisor.entry.ts", { format: "cjs" }),
+    ]);
     writeFileSync(join(folder, "package.json"), '{"type":"module"}');
     const { sleep, count } = sleeper();
     const options = JSON.stringify({ ...shellFolders(), allowedHosts: [], variables: {} });

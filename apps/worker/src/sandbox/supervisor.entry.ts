@@ -3,7 +3,6 @@
  * without a program it takes orders on stdin and starts a fresh bash for each.
  */
 import { type ChildProcess, spawn } from "node:child_process";
-import { randomUUID } from "node:crypto";
 import { rmSync } from "node:fs";
 import { constants, tmpdir } from "node:os";
 import { join } from "node:path";
@@ -13,7 +12,7 @@ import { openOutputPipe } from "./output-pipe.ts";
 import { killAll, unlessGone } from "./processes.ts";
 import type { Gateway, Order, Report, RunOrder } from "./protocol.ts";
 
-const shellId = randomUUID();
+const shellId = process.env.WHEELHOUSE_SHELL;
 const pipeFolder = join(tmpdir(), `.wheelhouse-${shellId}`);
 const baseEnv = { ...process.env };
 /** The process group of each command that has processes left. */
@@ -63,7 +62,7 @@ function obey(order: Order): void {
 
 function serve(): void {
   process.on("exit", () => {
-    killAll([...groups.values()], shellId);
+    killAll([...groups.values()], `${shellId}/`);
     rmSync(pipeFolder, { recursive: true, force: true });
   });
   // Stdin also closes when the worker is killed, which ends the commands even where there is no sandbox.
@@ -72,10 +71,13 @@ function serve(): void {
     .on("close", () => process.exit());
 }
 
-const [gatewayJson = "null", program, ...programArgs] = process.argv.slice(2);
-// Out of the way of a command's `pkill node`.
-process.title = "wheelhouse";
-const gateway: Gateway | null = JSON.parse(gatewayJson);
-if (gateway) await openGateway(gateway);
-if (program) process.exit(await exitCodeOf(spawn(program, programArgs, { stdio: "inherit" })));
-serve();
+async function main([gatewayJson = "null", program, ...programArgs]: string[]): Promise<void> {
+  // Out of the way of a command's `pkill node`.
+  process.title = "wheelhouse";
+  const gateway: Gateway | null = JSON.parse(gatewayJson);
+  if (gateway) await openGateway(gateway);
+  if (program) process.exit(await exitCodeOf(spawn(program, programArgs, { stdio: "inherit" })));
+  serve();
+}
+
+void main(process.argv.slice(2));
