@@ -7,6 +7,7 @@ import { startStack } from "@wheelhouse/testing/stack";
 import { expectAccessible, partsOf, shop } from "./support/conversation.ts";
 import { addMockProvider } from "./support/mock-provider.ts";
 import { addPerson, browserOf, ownerOf } from "./support/people.ts";
+import { watchPart } from "./support/watch-part.ts";
 import { call } from "./vibe/support.ts";
 
 const test = base.extend({
@@ -55,6 +56,9 @@ test("a goal goes through the interview, fails, runs again, meets its cap, has i
   const viewer = await open(browser, stack, await addPerson(stack, "viewer"), at, {
     viewport: { width: 390, height: 800 },
   });
+
+  await viewer.button("Goals, todo and workers").click();
+  const expectStill = await watchPart(viewer.page.getByRole("complementary"));
 
   let isFixable = false;
   let drafting = Promise.resolve();
@@ -121,12 +125,11 @@ test("a goal goes through the interview, fails, runs again, meets its cap, has i
   await rm(slow);
   await author.button("Resume").click();
 
+  for (const run of [1, 2]) await expect(author.transcript).toContainText(`Goal, run ${run}`);
   await expect(author.goals).toContainText(/At its cap.*of \$0\.33.*2 of 6.*failed, exit 1/s);
-  await expect(author.transcript).toContainText("Goal, run 2");
   expect(mock.requests.at(-1).raw).toContain(criteria);
-  await expect(author.button("Resume")).toBeHidden();
+  await expect(author.button("Resume")).toBeDisabled();
   await expectAccessible(author.page);
-  await viewer.button("Goals, todo and workers").click();
   await expect(viewer.goals).toContainText("At its cap");
   await expect(viewer.button("Raise cap")).toBeHidden();
 
@@ -139,6 +142,8 @@ test("a goal goes through the interview, fails, runs again, meets its cap, has i
   await teammate.transcript.getByRole("button", { name: "Output", exact: true }).click();
   await expect(teammate.transcript).toContainText("cart is right");
   await expectAccessible(teammate.page);
+  await expect(viewer.goals).toContainText("Done");
+  await expectStill();
 
   const news = `"fix the cart's total" is done.`;
   await expect(author.page.getByRole("link", { name: news })).toBeVisible();
@@ -170,10 +175,12 @@ test("an admin sets the caps, and a goal runs as written when its interview fail
   await say("/goal sort the notes");
   await expect(dialog).toContainText("Write the points yourself");
   await button("Skip and run as written").click();
-  await expect(goals).toContainText(/Needs you.*Which ones\?.*of \$4\.00/s);
+  await expect(goals).toContainText(/Needs you.*of \$4\.00.*Which ones\?/s);
   await button("Drop").click();
   await dialog.getByRole("button", { name: "Drop" }).click();
   await expect(goals).toContainText("Dropped");
+  await button("Goals").click();
+  await expect(goals.getByText("Dropped")).toBeHidden();
 
   await addMockProvider(owner, mock, [{ id: "home-made", window: 100_000 }]);
   await owner.api.command.submit.mutate({ conversationId: at.conversationId, text: "/model mock/home-made", key: "m" });
@@ -181,7 +188,7 @@ test("an admin sets the caps, and a goal runs as written when its interview fail
   await expect(dialog).toContainText("price is unknown");
   await button("Start loop").click();
   await expect(goals).toContainText("At its limit");
-  await button("Raise cap").click();
+  await goals.getByRole("button", { name: "Raise cap", disabled: false }).click();
   await expect(dialog.getByLabel("Runs")).toBeFocused();
   await page.keyboard.press("Enter");
   await expect(goals).toContainText("It has made its 2 runs.");

@@ -2,7 +2,7 @@ import type { BuiltinArgs } from "@wheelhouse/commands";
 import { confirm } from "../../ui/dialog.tsx";
 import { createStore } from "../../ui/store.ts";
 import type { BrowserCommands, BrowserContext } from "../composer/in-browser.ts";
-import { showSidebar } from "../conversation/sidebar.tsx";
+import { showSection } from "../conversation/sidebar.tsx";
 
 export type Interviewed = BrowserContext & { args: BuiltinArgs<"goal"> };
 
@@ -24,6 +24,6 @@ export const goalCommands: BrowserCommands = {
       const question = { title: "Loop with no cost cap?", text: unknownPriceWords(preview), action: "Start loop" };
       if (!(await confirm(question))) return desk.draft.putBack(outgoing);
     }
-    if ((await toServer()).type === "goal") showSidebar();
+    if ((await toServer()).type === "goal") showSection("Goals");
   },
 };

@@ -2,15 +2,14 @@ import { formatMoney } from "@wheelhouse/core/budget/money";
 import type { Goal } from "@wheelhouse/core/goals/goal";
 import { hasRunItsCourse, standingWords, unknownPriceWords } from "@wheelhouse/core/goals/words";
 import clsx from "clsx";
-import type { ReactNode } from "react";
+import { type ReactNode, useState } from "react";
 import { Badge } from "../../ui/badge.tsx";
 import { formatMoment } from "../../ui/dates.ts";
 import { useHasRole } from "../api/me.ts";
-import { useLive } from "../conversation/live.tsx";
 import { Fold } from "../transcript/fold.tsx";
-import { Output } from "../transcript/output.tsx";
 import { GoalControls } from "./goal-controls.tsx";
 import { resultTones } from "./tones.ts";
+import { Verification } from "./verification.tsx";
 
 const compact = new Intl.NumberFormat("en", { notation: "compact", maximumFractionDigits: 1 });
 
@@ -21,39 +20,43 @@ function toneOf(goal: Goal) {
   return standing.reason === "person" || hasRunItsCourse(goal) ? "neutral" : "warning";
 }
 
-/** Why it is not at work, if there is more to say than its badge does. */
-function detailOf({ standing, approval, retryAt, faults }: Goal): string | undefined {
-  if (standing.status === "paused") return standing.reason === "person" ? undefined : standing.detail;
+/** What it is doing, or why it is not at work. */
+function noteOf(goal: Goal): string {
+  const { standing, approval, retryAt, faults } = goal;
+  if (standing.status === "paused") return standing.detail;
+  if (standing.status === "ended")
+    return standing.result === "dropped" ? "What it changed stays in the checkout." : "Its receipt is in the chat.";
   if (approval === "asked") return "There is no sandbox, so the owner must approve each run of the verify command.";
   if (retryAt)
     return `${faults ? "The provider is failing" : "The worker met a fault"}. Next try: ${formatMoment(retryAt)}.`;
-}
-
-/** Who paused it takes the place of who set it, so that Resume comes up where Pause was. */
-function bylineOf({ standing, kind, author }: Goal): string | undefined {
-  if (standing.status === "paused" && standing.reason === "person") return standing.detail;
-  return `${kind === "goal" ? "Goal" : "Loop"} · ${author.name}`;
+  if (goal.unpriced) return unknownPriceWords(goal);
+  if (standing.status === "queued") return "It waits for its turn: one goal runs at a time.";
+  return goal.verifying ? "The server is running the verify command." : `@${goal.agent.name} is working on it.`;
 }
 
 const Fact = ({ name, children }: { name: string; children: ReactNode }) => (
-  <div className="flex justify-between gap-3">
+  <>
     <dt className="text-muted">{name}</dt>
     <dd className="truncate tabular-nums">{children}</dd>
-  </div>
+  </>
 );
 
 function Facts({ goal }: { goal: Goal }) {
   const { spent, cap, unpriced, runs, maxRuns, tokens, maxTokens, deadline, lastVerification: last } = goal;
   return (
-    <dl className="space-y-0.5 text-xs">
+    <dl className="grid grid-cols-[auto_1fr] gap-x-3 text-xs">
       <Fact name="Spent">
         {unpriced && spent === 0
           ? formatMoney(null)
           : `${unpriced ? "over " : ""}${formatMoney(spent)} of ${formatMoney(cap)}`}
       </Fact>
-      <Fact name="Runs">{maxRuns ? `${runs} of ${maxRuns}` : runs}</Fact>
-      {maxTokens && <Fact name="Tokens">{`${compact.format(tokens)} of ${compact.format(maxTokens)}`}</Fact>}
-      {deadline && <Fact name="Deadline">{formatMoment(deadline)}</Fact>}
+      <Fact name="Runs">
+        {(maxRuns ? `${runs} of ${maxRuns}` : runs) +
+          (maxTokens ? ` · ${compact.format(tokens)} of ${compact.format(maxTokens)} tokens` : "")}
+      </Fact>
+      {(deadline || goal.opening?.seconds) && (
+        <Fact name="Deadline">{deadline ? formatMoment(deadline) : "set at its first run"}</Fact>
+      )}
       {goal.verify && (
         <Fact name="Last verify">
           {last?.exitCode === 0 && <span className="text-success">passed</span>}
@@ -65,38 +68,39 @@ function Facts({ goal }: { goal: Goal }) {
   );
 }
 
-/** It keeps its height from run to run, so that nothing below it moves. A command to approve is shown whole. */
-function Verification({ goal: { verify, verifying, approval, lastVerification } }: { goal: Goal }) {
-  const live = useLive(({ streaming }) => (streaming?.stream === verifying ? streaming?.output?.text : undefined));
-  const isAsking = approval === "asked";
-  const output = verifying || isAsking ? live : lastVerification?.output;
-  return (
-    <div className={clsx("rounded-md border bg-surface", !isAsking && "flex h-24 flex-col")}>
-      <Output text={`$ ${verify}\n${output ?? ""}`} tail={!isAsking} />
-    </div>
-  );
-}
-
+/** Each part has a slot of one height, whatever becomes of the goal. One that had ended before it was shown needs fewer. */
 export function GoalCard({ goal }: { goal: Goal }) {
-  const { id, objective, standing, terms } = goal;
+  const { id, kind, author, objective, standing, terms } = goal;
   const isOpen = standing.status !== "ended";
-  const detail = detailOf(goal);
+  const [hasSlots] = useState(isOpen);
   const mayControl = useHasRole("member");
   return (
-    <li tabIndex={-1} className="space-y-2 rounded-lg border bg-canvas p-2.5">
+    <li tabIndex={-1} className="space-y-1.5 rounded-lg border bg-canvas p-2.5 -outline-offset-2">
       <div className="flex items-center justify-between gap-2">
         <Badge role="status" tone={toneOf(goal)}>
           {standingWords(goal)}
         </Badge>
-        <span className="truncate text-xs text-muted">{bylineOf(goal)}</span>
+        <span className="max-w-[45%] truncate text-xs text-muted">
+          {kind === "goal" ? "Goal" : "Loop"} · {author.name}
+        </span>
       </div>
-      <p title={objective} className={clsx("line-clamp-3 wrap-anywhere", isOpen ? "font-medium" : "text-muted")}>
+      <p title={objective} className={clsx("line-clamp-3 font-medium wrap-anywhere", !isOpen && "text-muted")}>
         {objective}
       </p>
-      {detail && <p className="text-xs wrap-anywhere">{detail}</p>}
-      {isOpen && goal.unpriced && <p className="text-xs text-muted">{unknownPriceWords(goal)}</p>}
       <Facts goal={goal} />
-      {isOpen && goal.verify && <Verification goal={goal} />}
+      {hasSlots && (
+        <>
+          <p
+            // biome-ignore lint/a11y/noNoninteractiveTabindex: what scrolls must be reachable by keyboard
+            tabIndex={0}
+            className={clsx("h-14 overflow-y-auto text-xs wrap-anywhere", standing.status !== "paused" && "text-muted")}
+          >
+            {noteOf(goal)}
+          </p>
+          {mayControl && <GoalControls goal={goal} />}
+          {goal.verify && <Verification goal={goal} />}
+        </>
+      )}
       {terms && (
         <Fold id={`terms:${id}`} label="Terms">
           <p className="text-xs whitespace-pre-wrap wrap-anywhere">
@@ -108,7 +112,6 @@ export function GoalCard({ goal }: { goal: Goal }) {
           </p>
         </Fold>
       )}
-      {isOpen && mayControl && <GoalControls goal={goal} />}
     </li>
   );
 }

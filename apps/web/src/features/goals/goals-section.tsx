@@ -1,38 +1,48 @@
 import type { Goal } from "@wheelhouse/core/goals/goal";
 import { isOver } from "@wheelhouse/core/goals/words";
-import { useHasRole } from "../api/me.ts";
+import { useRef } from "react";
+import { Button } from "../../ui/button.tsx";
+import { useSteadyList } from "../../ui/steady-list.ts";
+import { useHasRole, useMe } from "../api/me.ts";
 import { useLive } from "../conversation/live.tsx";
-import { SidebarSection } from "../conversation/sidebar.tsx";
+import { SidebarSection, useScrollToAdded } from "../conversation/sidebar.tsx";
 import { Fold } from "../transcript/fold.tsx";
 import { GoalCard } from "./goal-card.tsx";
-
-const Cards = ({ goals }: { goals: Goal[] }) => (
-  <ul className="space-y-2">
-    {goals.map((goal) => (
-      <GoalCard key={goal.id} goal={goal} />
-    ))}
-  </ul>
-);
 
 export function GoalsSection() {
   const goals = useLive(({ state }) => state?.goals) ?? [];
   const maySet = useHasRole("member");
-  const [latest, ...earlier] = goals.filter(isOver).reverse();
+  const me = useMe();
+  const section = useRef<HTMLElement>(null);
+  const list = useRef<HTMLUListElement>(null);
   const open = goals.filter((goal) => !isOver(goal));
+  const { rows } = useSteadyList(open.length > 0 ? open : goals.slice(-1), ({ id }) => id, section);
+  const shown = rows.map(({ item }) => goals.find(({ id }) => id === item.id) ?? item);
+  const earlier = goals.filter((goal) => !shown.includes(goal));
+  useScrollToAdded(list, shown.length, shown.at(-1)?.author.id === me.id);
+  // The cards above it stay where they are, so it may be out of view.
+  const activeAt = shown.findIndex(({ standing }) => standing.status === "active");
+  const tools = activeAt > 0 && (
+    <Button size="sm" variant="ghost" onClick={() => list.current?.querySelectorAll("li")[activeAt]?.focus()}>
+      Go to the active one
+    </Button>
+  );
+  const card = (goal: Goal) => <GoalCard key={goal.id} goal={goal} />;
   return (
-    <SidebarSection title="Goals">
-      {goals.length === 0 ? (
+    <SidebarSection ref={section} title="Goals" count={open.length > 0 && `${open.length} open`} tools={tools}>
+      {goals.length === 0 && (
         <p className="text-xs text-muted">
           {maySet ? "None yet. /goal sets one that runs until it is proven, and /loop repeats a task." : "None yet."}
         </p>
-      ) : (
-        <Cards goals={latest ? [...open, latest] : open} />
       )}
       {earlier.length > 0 && (
         <Fold id="earlier-goals" label={`${earlier.length} earlier`}>
-          <Cards goals={earlier} />
+          <ul className="space-y-2">{earlier.map(card)}</ul>
         </Fold>
       )}
+      <ul ref={list} className="space-y-2 empty:hidden">
+        {shown.map(card)}
+      </ul>
     </SidebarSection>
   );
 }

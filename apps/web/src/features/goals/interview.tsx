@@ -8,7 +8,7 @@ import { Button } from "../../ui/button.tsx";
 import { Dialog } from "../../ui/dialog.tsx";
 import { Loading, Warning } from "../../ui/states.tsx";
 import { type Outputs, useTRPC } from "../api/client.tsx";
-import { showSidebar } from "../conversation/sidebar.tsx";
+import { showSection } from "../conversation/sidebar.tsx";
 import { type Interviewed, interviewed } from "./commands.ts";
 import { InterviewStep } from "./interview-step.tsx";
 import { type Answers, points, type Typed } from "./points.ts";
@@ -44,7 +44,7 @@ export function Interview({ line }: { line: Interviewed }) {
   async function runAsWritten() {
     takeFromComposer(line);
     close();
-    if ((await line.toServer()).type === "goal") showSidebar();
+    if ((await line.toServer()).type === "goal") showSection("Goals");
   }
   const skip = (
     <ActionButton variant="ghost" className="ml-auto" action={runAsWritten}>
@@ -114,7 +114,7 @@ function Steps({ line, preview, drafted, failure, skip }: StepsProps) {
     await client.goal.start.mutate({ ...about, key, dismissed, answers: all as Answers });
     takeFromComposer(line);
     close();
-    showSidebar();
+    showSection("Goals");
   }
 
   const noDraft = failure ?? (preview.scripted ? "The demo's model is scripted." : "The model gave no draft.");

@@ -3,7 +3,7 @@ import { checklistOf, type TodoItem } from "@wheelhouse/core/todo/list";
 import { createStore } from "../../ui/store.ts";
 import { copyMarkdown, downloadMarkdown } from "../asides/take-away.ts";
 import type { BrowserContext } from "../composer/in-browser.ts";
-import { showSidebar } from "../conversation/sidebar.tsx";
+import { showSection } from "../conversation/sidebar.tsx";
 
 /** What a command has asked of the editor, which may not be on the page yet. */
 export const wish = createStore<"focus" | "import" | null>(null);
@@ -17,5 +17,5 @@ export function runTodo({ action, text }: BuiltinArgs<"todo">, { live, outgoing,
   if (text || outgoing.attachments.length > 0) return toServer();
   if (action === "copy" || action === "export") return takeAway(action, live.getState().state?.todo ?? []);
   wish.set(action === "import" ? "import" : "focus");
-  return showSidebar();
+  return showSection("Todo");
 }

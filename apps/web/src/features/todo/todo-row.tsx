@@ -1,6 +1,7 @@
+import type { TodoEdit } from "@wheelhouse/core/todo/edits";
 import type { TodoItem, TodoStatus } from "@wheelhouse/core/todo/list";
 import clsx from "clsx";
-import { Circle, CircleCheck, CircleDot, Ellipsis } from "lucide-react";
+import { Circle, CircleCheck, CircleDot, CircleMinus, Ellipsis } from "lucide-react";
 import { type Dispatch, type SetStateAction, useRef } from "react";
 import { flushSync } from "react-dom";
 import { attempt } from "../../ui/action.tsx";
@@ -14,9 +15,12 @@ export type Rewording = { item: TodoItem; text: string };
 
 type Props = {
   item: TodoItem;
+  /** Its place in the list, from 1. One that has been dropped has 0. */
   number: number;
   isLast: boolean;
   mayEdit: boolean;
+  /** Makes an edit that changes the order of the rows. */
+  rearrange(edit: TodoEdit): void;
   rewording: Rewording | undefined;
   setRewording: Dispatch<SetStateAction<Rewording | undefined>>;
 };
@@ -25,6 +29,7 @@ const looks = {
   open: { Icon: Circle, name: "To do", colour: "text-muted" },
   started: { Icon: CircleDot, name: "In progress", colour: "text-accent" },
   done: { Icon: CircleCheck, name: "Done", colour: "text-success" },
+  dropped: { Icon: CircleMinus, name: "Dropped", colour: "text-muted" },
 };
 
 /** A plan's steps are markdown, and name files and functions in backticks. */
@@ -39,18 +44,19 @@ const withCode = (text: string) =>
     ),
   );
 
-export function TodoRow({ item, number, isLast, mayEdit, rewording, setRewording }: Props) {
+export function TodoRow({ item, number, isLast, mayEdit, rearrange, rewording, setRewording }: Props) {
   const edit = useEdit();
   const wording = useRef<HTMLButtonElement>(null);
   const isLeaving = useRef(false);
   const { id, text, status } = item;
-  const { Icon, name, colour } = looks[status];
+  const isDropped = number === 0;
+  const { Icon, name, colour } = looks[isDropped ? "dropped" : status];
   const mark = (next: TodoStatus) => attempt(edit({ type: "mark", id, status: next }));
   const textClass = clsx(
     "wrap-anywhere min-w-0 flex-1 rounded px-1.5 py-1 text-left leading-5",
-    status === "done" && "text-muted line-through",
+    (status === "done" || isDropped) && "text-muted line-through",
   );
-  const numberLabel = <span className="text-muted text-xs tabular-nums">{number}</span>;
+  const numberLabel = <span className="text-muted w-4 text-left text-xs tabular-nums">{number || ""}</span>;
 
   function save() {
     if (!rewording || isLeaving.current) return;
@@ -73,7 +79,8 @@ export function TodoRow({ item, number, isLast, mayEdit, rewording, setRewording
     isLeaving.current = false;
   }
 
-  if (!mayEdit) {
+  // An item that someone else drops stays editable for whoever is rewording it.
+  if (!mayEdit || (isDropped && !rewording)) {
     return (
       <li className="flex items-start gap-0.5">
         <Icon role="img" aria-label={name} className={clsx("m-1.5", colour)} />
@@ -133,13 +140,13 @@ export function TodoRow({ item, number, isLast, mayEdit, rewording, setRewording
           </MenuItem>
         ))}
         <MenuSeparator />
-        <MenuItem disabled={number === 1} onClick={() => attempt(edit({ type: "move", id, by: -1 }))}>
+        <MenuItem disabled={number === 1} onClick={() => rearrange({ type: "move", id, by: -1 })}>
           Move up
         </MenuItem>
-        <MenuItem disabled={isLast} onClick={() => attempt(edit({ type: "move", id, by: 1 }))}>
+        <MenuItem disabled={isLast} onClick={() => rearrange({ type: "move", id, by: 1 })}>
           Move down
         </MenuItem>
-        <MenuItem danger onClick={() => attempt(edit({ type: "drop", id, was: text }))}>
+        <MenuItem danger onClick={() => rearrange({ type: "drop", id, was: text })}>
           Drop
         </MenuItem>
       </Menu>

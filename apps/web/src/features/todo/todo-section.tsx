@@ -1,13 +1,15 @@
+import type { TodoEdit } from "@wheelhouse/core/todo/edits";
 import type { TodoItem } from "@wheelhouse/core/todo/list";
 import { Ellipsis, Plus } from "lucide-react";
 import { useEffect, useRef, useState } from "react";
 import { attempt } from "../../ui/action.tsx";
 import { IconButton } from "../../ui/button.tsx";
 import { Menu, MenuItem } from "../../ui/menu.tsx";
+import { useSteadyList } from "../../ui/steady-list.ts";
 import { useHasRole } from "../api/me.ts";
 import { useDetails } from "../conversation/details.ts";
 import { useLive } from "../conversation/live.tsx";
-import { SidebarSection } from "../conversation/sidebar.tsx";
+import { SidebarSection, useScrollToAdded } from "../conversation/sidebar.tsx";
 import { ImportDialog } from "./import-dialog.tsx";
 import { ItemInput } from "./item-input.tsx";
 import { takeAway, wish } from "./run.ts";
@@ -25,6 +27,11 @@ export function TodoSection() {
   const [typed, setTyped] = useState("");
   const [rewording, setRewording] = useState<Rewording>();
   const adder = useRef<HTMLTextAreaElement>(null);
+  const section = useRef<HTMLElement>(null);
+  const items = useRef<HTMLOListElement>(null);
+  const { rows, release } = useSteadyList(list, ({ id }) => id, section);
+  const [added, setAdded] = useState("");
+  useScrollToAdded(items, rows.length, added.includes(rows.at(-1)?.item.text ?? ""));
 
   useEffect(() => {
     if (wished === "focus") adder.current?.focus();
@@ -35,6 +42,7 @@ export function TodoSection() {
   function add() {
     if (!typed.trim()) return;
     setTyped("");
+    setAdded(typed);
     void attempt(
       edit({ type: "add", text: typed }).catch((error) => {
         setTyped((since) => (since ? `${typed}\n${since}` : typed));
@@ -43,62 +51,67 @@ export function TodoSection() {
     );
   }
 
-  // An item that someone else drops stays for whoever is rewording it.
-  const orphan = rewording && !list.some(({ id }) => id === rewording.item.id) ? [rewording.item] : [];
+  function rearrange(change: TodoEdit) {
+    release();
+    void attempt(edit(change));
+  }
+
+  // A wording that was refused comes back, even if its item has gone.
+  const orphan = rewording && !rows.some(({ item }) => item.id === rewording.item.id) ? [rewording.item] : [];
   const doneCount = list.filter(({ status }) => status === "done").length;
-  const tools = (
-    <div className="flex items-center gap-1 text-muted text-xs">
-      {list.length > 0 && `${doneCount} of ${list.length} done`}
-      {(list.length > 0 || mayEdit) && (
-        <Menu
-          placement="bottom-end"
-          button={
-            <IconButton label="Todo list actions">
-              <Ellipsis />
-            </IconButton>
-          }
-        >
-          <MenuItem disabled={list.length === 0} onClick={() => takeAway("copy", list)}>
-            Copy as a checklist
-          </MenuItem>
-          <MenuItem disabled={list.length === 0} onClick={() => takeAway("export", list)}>
-            Download
-          </MenuItem>
-          {mayEdit && <MenuItem onClick={() => wish.set("import")}>Import…</MenuItem>}
-          {mayEdit && doneCount > 0 && (
-            <MenuItem danger onClick={() => attempt(edit({ type: "drop-done" }))}>
-              Drop the done items
-            </MenuItem>
-          )}
-        </Menu>
+  const tools = (list.length > 0 || mayEdit) && (
+    <Menu
+      placement="bottom-end"
+      button={
+        <IconButton label="Todo list actions">
+          <Ellipsis />
+        </IconButton>
+      }
+    >
+      <MenuItem disabled={list.length === 0} onClick={() => takeAway("copy", list)}>
+        Copy as a checklist
+      </MenuItem>
+      <MenuItem disabled={list.length === 0} onClick={() => takeAway("export", list)}>
+        Download
+      </MenuItem>
+      {mayEdit && <MenuItem onClick={() => wish.set("import")}>Import…</MenuItem>}
+      {mayEdit && doneCount > 0 && (
+        <MenuItem danger onClick={() => rearrange({ type: "drop-done" })}>
+          Drop the done items
+        </MenuItem>
       )}
+    </Menu>
+  );
+  const footer = mayEdit && (
+    <div className="flex items-start gap-0.5 border-t px-2 py-1">
+      <Plus aria-hidden className="m-1.5 text-muted" />
+      <ItemInput ref={adder} label="Add an item" value={typed} onChange={setTyped} onEnter={add} />
     </div>
   );
 
   return (
-    <SidebarSection title="Todo" aside={tools}>
-      {list.length === 0 && <p className="text-muted text-xs">Nothing to do yet. People and agents share this list.</p>}
-      <div className="-mx-1">
-        <ol className="empty:hidden">
-          {[...list, ...orphan].map((item, index) => (
-            <TodoRow
-              key={item.id}
-              item={item}
-              number={index + 1}
-              isLast={index >= list.length - 1}
-              mayEdit={mayEdit}
-              rewording={rewording?.item.id === item.id ? rewording : undefined}
-              setRewording={setRewording}
-            />
-          ))}
-        </ol>
-        {mayEdit && (
-          <div className="flex items-start gap-0.5">
-            <Plus aria-hidden className="m-1.5 text-muted" />
-            <ItemInput ref={adder} label="Add an item" value={typed} onChange={setTyped} onEnter={add} />
-          </div>
-        )}
-      </div>
+    <SidebarSection
+      ref={section}
+      title="Todo"
+      count={list.length > 0 && `${doneCount} of ${list.length} done`}
+      tools={tools}
+      footer={footer}
+    >
+      {rows.length === 0 && <p className="text-muted text-xs">Nothing to do yet. People and agents share this list.</p>}
+      <ol ref={items} className="-mx-1 empty:hidden">
+        {[...rows.map(({ item }) => item), ...orphan].map((item) => (
+          <TodoRow
+            key={item.id}
+            item={item}
+            number={list.indexOf(item) + 1}
+            isLast={item === list.at(-1)}
+            mayEdit={mayEdit}
+            rearrange={rearrange}
+            rewording={rewording?.item.id === item.id ? rewording : undefined}
+            setRewording={setRewording}
+          />
+        ))}
+      </ol>
       {wished === "import" && mayEdit && <ImportDialog onClose={() => wish.set(null)} />}
     </SidebarSection>
   );

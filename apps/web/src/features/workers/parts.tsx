@@ -39,7 +39,7 @@ export function useCostUpdates(): void {
 
 export function Cost({ worker }: WorkerProps) {
   const cost = useQuery(useCostsQuery()).data?.[worker.id];
-  return cost !== undefined && <span className="ml-auto tabular-nums">{formatMoney(cost)}</span>;
+  return cost !== undefined && <span className="ml-auto min-w-14 shrink-0 tabular-nums">{formatMoney(cost)}</span>;
 }
 
 export function StopButton({ worker }: WorkerProps) {

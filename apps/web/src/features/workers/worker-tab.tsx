@@ -43,8 +43,10 @@ export function WorkerTab({ workerId }: { workerId: string }) {
         <h2 className="truncate font-semibold text-ink text-sm">{worker.name}</h2>
         <Status worker={worker} />
         <span className="ml-auto flex gap-1">
-          <StopButton worker={worker} />
-          {view === "Transcript" && <PatchButton worker={worker} />}
+          <span className="flex w-7">
+            <StopButton worker={worker} />
+            {view === "Transcript" && <PatchButton worker={worker} />}
+          </span>
           {views.map((each) => (
             <Button
               key={each}

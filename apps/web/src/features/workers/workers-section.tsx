@@ -1,13 +1,14 @@
 import { type DiffSize, isBusy, sizeOf, type Worker } from "@wheelhouse/core/vibe/worker";
-import type { ReactNode } from "react";
+import { type ReactNode, useRef } from "react";
 import { Badge } from "../../ui/badge.tsx";
+import { useSteadyList } from "../../ui/steady-list.ts";
 import { useHasRole } from "../api/me.ts";
+import { CountColumns } from "../changes/count-columns.tsx";
 import { useChanges } from "../changes/use-changes.ts";
 import { useDetails, useRefetchOn } from "../conversation/details.ts";
 import { LiveConversation, useLive } from "../conversation/live.tsx";
 import { SidebarSection, uncoverChat } from "../conversation/sidebar.tsx";
 import { openTab } from "../conversation/tabs.ts";
-import { LineCounts } from "../transcript/diff.tsx";
 import { ScriptedBadge } from "../transcript/row-view.tsx";
 import { awaitsApproval, currentStep } from "./current-step.ts";
 import { Cost, PatchButton, Status, StopButton, useCostsQuery, useCostUpdates, type WorkerProps } from "./parts.tsx";
@@ -24,20 +25,21 @@ export function WorkersSection() {
   const how = isConducting
     ? "Give the agent a task, and it starts them."
     : "Type /vibe to have the agent split a task among workers.";
-  const aside = (
-    <span className="flex items-center gap-2 text-muted text-xs">
-      {busy > 0 && `${busy} working`}
-      {workers.some(({ scripted }) => scripted) && <ScriptedBadge />}
-    </span>
-  );
+  const section = useRef<HTMLElement>(null);
+  const { rows } = useSteadyList(workers, ({ id }) => id, section);
   return (
-    <SidebarSection title="Workers" aside={aside}>
-      {workers.length === 0 ? (
+    <SidebarSection
+      ref={section}
+      title="Workers"
+      count={busy > 0 && `${busy} working`}
+      tools={workers.some(({ scripted }) => scripted) && <ScriptedBadge />}
+    >
+      {rows.length === 0 ? (
         <p className="text-muted text-xs">No workers yet. {mayStart && how}</p>
       ) : (
         <ul className="-mx-1.5">
-          {workers.map((worker) => (
-            <Row key={worker.id} worker={worker} />
+          {rows.map(({ item }) => (
+            <Row key={item.id} worker={item} />
           ))}
         </ul>
       )}
@@ -52,13 +54,17 @@ function Row({ worker }: WorkerProps) {
     uncoverChat();
   }
   return (
-    <li aria-label={worker.name} tabIndex={-1} className="relative rounded-md px-1.5 py-1 hover:bg-hover/50">
+    <li
+      aria-label={worker.name}
+      tabIndex={-1}
+      className="relative rounded-md px-1.5 pb-1.5 -outline-offset-2 hover:bg-hover/50"
+    >
       <div className="flex h-7 items-center gap-1.5">
-        <button type="button" onClick={open} className="truncate font-medium after:absolute after:inset-0">
+        <button type="button" onClick={open} className="max-w-3/5 truncate font-medium after:absolute after:inset-0">
           {worker.name}
         </button>
         <Status worker={worker} />
-        <span className="relative ml-auto flex">
+        <span className="relative ml-auto flex w-7 shrink-0">
           <StopButton worker={worker} />
           <PatchButton worker={worker} />
         </span>
@@ -93,15 +99,16 @@ function Facts({
   children,
 }: WorkerProps & { size?: DiffSize; step: string; children?: ReactNode }) {
   return (
-    <div className="text-muted text-xs leading-5">
-      <p className="flex items-center justify-between gap-2">
+    <div className="text-muted text-xs">
+      <p className="-mt-0.5 flex h-5 items-center justify-between gap-2">
         <span className="truncate">{step}</span> {children}
       </p>
-      <p className="flex items-center gap-2.5 overflow-hidden whitespace-nowrap">
-        <span>{worker.tier} tier</span>
+      <p className="flex h-4 items-center gap-1 overflow-hidden whitespace-nowrap">
+        <span className="w-15 shrink-0">{worker.tier} tier</span>
         {size && size.files > 0 && (
           <span>
-            {size.files} {size.files === 1 ? "file" : "files"} <LineCounts added={size.added} removed={size.removed} />
+            <span className="inline-block min-w-12">{`${size.files} ${size.files === 1 ? "file" : "files"}`}</span>{" "}
+            <CountColumns added={size.added} removed={size.removed} />
           </span>
         )}
         <Cost worker={worker} />
