@@ -4,6 +4,7 @@ import { startGitServer } from "@wheelhouse/testing/git-server";
 import { commitFiles, git, makeRepository } from "@wheelhouse/testing/repository";
 import { expectAccessible, shop, test } from "./support/conversation.ts";
 import { addPerson } from "./support/people.ts";
+import { watchPart } from "./support/watch-part.ts";
 
 async function changesOf(person) {
   await person.button("Changes").click();
@@ -31,6 +32,7 @@ test("two people watch a diff grow; one comments, reverts, commits and pushes wi
   const member = await changesOf(await open(team.member, { at }));
   const viewer = await changesOf(await open(await addPerson(team.stack, "viewer"), { at }));
   await expect(viewer.tab).toContainText("No changes yet");
+  let expectStill = await watchPart(viewer.tab);
 
   const first = model.next();
   await member.say("Fix the total");
@@ -38,10 +40,11 @@ test("two people watch a diff grow; one comments, reverts, commits and pushes wi
   let answer = await runIn(model, await first, "sed -i 's/price + count/price * count/' cart.js");
   for (const { diff } of [member, viewer]) await expect(diff).toContainText("price * count");
   await expect(member.button("Push…")).toBeDisabled();
-  answer = await runIn(model, answer, "echo scratch >notes.txt; env; git config --list; git remote -v");
-  await expect(viewer.files).toHaveText([/cart\.js/, /notes\.txt/]);
+  answer = await runIn(model, answer, "echo scratch >a-note.txt; env; git config --list; git remote -v");
+  await expect(viewer.files).toHaveText([/cart\.js/, /a-note\.txt/]);
   await expect(viewer.diff.locator(".hljs-built_in").first()).toHaveText("exports");
   await expect(viewer.tab.getByRole("button", { name: /Comment|Revert|Commit|Push|Update/ })).toHaveCount(0);
+  await expectStill();
   answer.end("Fixed.");
   await expect(member.running).toBeHidden();
 
@@ -59,8 +62,9 @@ test("two people watch a diff grow; one comments, reverts, commits and pushes wi
   );
   (await runIn(model, answer, "sed -i 's/price \\* count/Math.round(price * count)/' cart.js")).end("Rounded.");
   await expect(viewer.diff).toContainText("Math.round");
+  expectStill = await watchPart(viewer.tab);
 
-  await member.files.filter({ hasText: "notes.txt" }).click();
+  await member.files.filter({ hasText: "a-note.txt" }).click();
   await member.button("Revert file").click();
   await member.button("Revert").click();
   await expect(viewer.files).toHaveText([/cart\.js/]);
@@ -81,6 +85,7 @@ test("two people watch a diff grow; one comments, reverts, commits and pushes wi
   expect(await git(bare, "log", "--format=%an: %s", "--name-only", `main..${branch}`)).toBe(
     "Member: Multiply the price\n\ncart.js",
   );
+  await expectStill();
   await expectAccessible(viewer.page);
 
   const last = model.next();
@@ -120,13 +125,18 @@ test("a thousand files and a huge one are drawn only where they are in view", as
   await member.say("Generate");
   await member.button("Changes").click();
   const generate = "mkdir gen; for n in $(seq 1000); do echo $n >gen/$n.js; done; seq -f 'let x = %g;' 200000 >big.js";
-  (await runIn(model, await first, generate)).end("Done.");
+  const answer = await runIn(model, await first, generate);
   await expect(member.tab).toContainText("1,001 files changed");
   await expect(member.tab).toContainText("Only the first 500 KB");
   await member.button("Comment on line 1").press("End");
   await expect(member.diff.getByRole("button", { name: /line \d{5}$/ }).last()).toBeFocused();
   await expect(member.diff.locator(":focus")).toBeInViewport();
   expect(await member.tab.getByRole("button").count()).toBeLessThan(200);
+  (await runIn(model, answer, "sed -i 's/let/var/' big.js")).end("Done.");
+  await expect(member.button("Show the newest edits")).toBeVisible();
+  await expect(member.diff).toContainText("let x");
+  await member.button("Show the newest edits").click();
+  await expect(member.diff).toContainText("var x");
   await member.tab.getByLabel("Filter files").fill("/777");
   await member.files.click();
   await expect(member.diff).toContainText("777");

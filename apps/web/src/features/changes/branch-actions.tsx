@@ -1,4 +1,5 @@
 import type { Update } from "@wheelhouse/core/changes/requests";
+import clsx from "clsx";
 import { ExternalLink, GitBranch, RefreshCw } from "lucide-react";
 import { useState } from "react";
 import { ActionButton } from "../../ui/action.tsx";
@@ -54,7 +55,7 @@ export function BranchActions({ changes, disabled }: { changes: Changes; disable
         <ActionButton
           size="sm"
           variant={mayPush ? "primary" : "secondary"}
-          className="min-w-14"
+          className={clsx("w-14 justify-start", mayPush && "border border-transparent")}
           disabled={disabled || !mayPush}
           action={uncommitted ? async () => setCommitting("Commit and push") : push}
         >
@@ -140,12 +141,14 @@ export function BranchStatus({ changes, hindrance }: { changes: Changes; hindran
   const { branch, base, commits, ahead, pushed, pullRequestUrl } = changes;
   return (
     <p className="flex w-full items-center gap-x-3 whitespace-nowrap text-muted leading-5 @max-lg:flex-wrap">
-      <span className="flex min-w-0 grow items-center gap-1.5 @max-lg:w-full">
+      <span className="flex w-2/5 shrink-0 items-center gap-1.5 @max-lg:w-full">
         <GitBranch className="size-3.5" /> <span className="truncate">{hindrance ?? branch}</span>
       </span>
-      <span title={commits.map(({ id, subject, author }) => `${id.slice(0, 7)} ${subject} (${author})`).join("\n")}>
-        {ahead === 0 ? "No" : ahead} {ahead === 1 ? "commit" : "commits"} ahead of {base.branch}
-        {pushed && ", pushed"}
+      <span
+        className="min-w-0 flex-1 truncate"
+        title={commits.map(({ id, subject, author }) => `${id.slice(0, 7)} ${subject} (${author})`).join("\n")}
+      >
+        {`${ahead || "No"} ${ahead === 1 ? "commit" : "commits"} ahead of ${base.branch}${pushed ? ", pushed" : ""}`}
       </span>
       {pullRequestUrl && (
         <a

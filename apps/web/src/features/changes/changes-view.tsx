@@ -1,13 +1,15 @@
 import type { ChangedFile } from "@wheelhouse/core/changes/types";
 import type { Snapshot } from "@wheelhouse/core/conversation/entry";
+import clsx from "clsx";
 import { Download, FileDiff as FileDiffIcon } from "lucide-react";
-import { type ReactNode, useState } from "react";
+import { type ReactNode, useRef, useState } from "react";
 import { ActionButton } from "../../ui/action.tsx";
 import { Badge } from "../../ui/badge.tsx";
 import { Empty, Failed, Loaded } from "../../ui/states.tsx";
+import { useSteadyList } from "../../ui/steady-list.ts";
 import { LiveConversation, useLive, useLiveStore } from "../conversation/live.tsx";
-import { LineCounts } from "../transcript/diff.tsx";
 import { CommentForm } from "./comment-form.tsx";
+import { CountColumns } from "./count-columns.tsx";
 import { FileDiff, type PickedLine } from "./file-diff.tsx";
 import { FileList } from "./file-list.tsx";
 import { type Changes, useChanges } from "./use-changes.ts";
@@ -42,15 +44,15 @@ function LiveChanges(props: Props) {
       {(changes) => (
         <div className="@container flex min-h-0 flex-1 flex-col border-b">
           <Summary {...props} changes={changes} />
+          <Files {...props} changes={changes} />
           {query.error && (
-            <p role="alert" className="border-b bg-warning/10 px-3 py-1.5 text-xs">
+            <p role="alert" className="border-t bg-warning/10 px-3 py-1.5 text-xs">
               This may be out of date. {query.error.message}{" "}
               <button type="button" onClick={() => query.refetch()} className="font-medium underline">
                 Try again
               </button>
             </p>
           )}
-          <Files {...props} changes={changes} />
         </div>
       )}
     </Loaded>
@@ -60,16 +62,19 @@ function LiveChanges(props: Props) {
 function Summary({ conversationId, since, actions, changes }: Props & { changes: Changes }) {
   const { files, fileCount } = changes;
   const total = (side: "added" | "removed") => files.reduce((sum, file) => sum + file[side], 0);
+  const count = `${fileCount.toLocaleString()} ${fileCount === 1 ? "file" : "files"}`;
   const download = usePatch({ conversationId, since });
   return (
     <div className="flex min-h-11 shrink-0 flex-wrap items-center gap-1.5 border-b px-3 py-1.5 text-xs">
-      <p className="mr-auto flex items-center gap-2 pr-2 whitespace-nowrap">
-        <span className="font-medium">
-          {fileCount.toLocaleString()} {fileCount === 1 ? "file" : "files"}{" "}
-          <span className="@max-lg:sr-only">changed</span>
+      <p className="flex min-w-0 flex-1 items-center gap-1.5 overflow-hidden whitespace-nowrap">
+        <span className="min-w-12 shrink-0 font-medium @lg:min-w-28">
+          <span className="@max-lg:sr-only">{`${count} changed`}</span>
+          <span aria-hidden className="@lg:hidden">
+            {count}
+          </span>
         </span>
         {fileCount > 0 && fileCount === files.length && (
-          <LineCounts added={total("added")} removed={total("removed")} />
+          <CountColumns added={total("added")} removed={total("removed")} />
         )}
       </p>
       <ActionButton size="sm" variant="ghost" aria-label="Download patch" disabled={fileCount === 0} action={download}>
@@ -84,24 +89,36 @@ function Files({ since, comments, fileActions, changes }: Props & { changes: Cha
   const { files, fileCount, trees, base } = changes;
   const [chosen, choose] = useState<string>();
   const [picked, pick] = useState<PickedLine>();
-  const file = files.find(({ path }) => path === chosen) ?? files[0];
+  const list = useRef<HTMLDivElement>(null);
+  const { rows } = useSteadyList(files, ({ path }) => path, list);
+  const { item: file, isGone } = rows.find(({ item }) => item.path === chosen) ?? rows[0] ?? {};
   // The file that is being read stays, also when another comes to sort before it.
   if (file && file.path !== chosen) choose(file.path);
   return (
     <>
       {file ? (
         <div className="flex min-h-0 flex-1 flex-col @2xl:flex-row">
-          <FileList files={files} fileCount={fileCount} chosen={file.path} choose={choose} />
+          <FileList
+            ref={list}
+            rows={rows}
+            cutAt={fileCount > files.length ? files.length : undefined}
+            chosen={file.path}
+            choose={choose}
+          />
           <div className="flex min-h-0 min-w-0 flex-1 flex-col">
             <div className="flex min-h-9 shrink-0 items-center gap-2 border-b pr-2 pl-3 text-xs">
               <h2 className="min-w-0 font-medium font-mono wrap-anywhere">
                 {file.oldPath && <span className="text-muted">{file.oldPath} → </span>}
                 {file.path}
               </h2>
-              {file.uncommitted && !since && <Badge>Uncommitted</Badge>}
-              <span className="ml-auto">{fileActions?.(file)}</span>
+              {!since && <Badge className={file.uncommitted && !isGone ? undefined : "invisible"}>Uncommitted</Badge>}
+              <span className={clsx("ml-auto", isGone && "invisible")}>{fileActions?.(file)}</span>
             </div>
-            <FileDiff key={file.path} file={file} trees={trees} picked={picked} pick={comments ? pick : undefined} />
+            {isGone ? (
+              <Empty title="This file no longer differs">Its changes were reverted or undone.</Empty>
+            ) : (
+              <FileDiff key={file.path} file={file} trees={trees} picked={picked} pick={comments ? pick : undefined} />
+            )}
           </div>
         </div>
       ) : (

@@ -2,7 +2,8 @@ import { keepPreviousData, useQuery } from "@tanstack/react-query";
 import { changeLimits } from "@wheelhouse/core/changes/limits";
 import type { ChangedFile } from "@wheelhouse/core/changes/types";
 import clsx from "clsx";
-import { useMemo } from "react";
+import { useMemo, useState } from "react";
+import { Button } from "../../ui/button.tsx";
 import { Empty, Loaded } from "../../ui/states.tsx";
 import { useTRPCClient } from "../api/client.tsx";
 import { useLiveStore } from "../conversation/live.tsx";
@@ -29,8 +30,23 @@ export function FileDiff({ file, trees, ...picking }: { file: ChangedFile; trees
     placeholderData: keepPreviousData,
     enabled: !binary,
   });
+  // Whoever has scrolled into a diff is reading it, and an edit further up would move its lines.
+  const [held, hold] = useState<typeof query.data>();
+  const isBehind = held && query.data && held.diff !== query.data.diff;
   if (binary) return <Empty title="This is a binary file">Download the patch to get it.</Empty>;
-  return <Loaded query={query}>{(data) => <Lines file={file} {...data} {...picking} />}</Loaded>;
+  return (
+    <div
+      className="relative flex min-h-0 flex-1 flex-col"
+      onScrollCapture={({ target }) => isBehind || hold((target as Element).scrollTop > 0 ? query.data : undefined)}
+    >
+      <Loaded query={query}>{(data) => <Lines file={file} {...(held ?? data)} {...picking} />}</Loaded>
+      {isBehind && (
+        <Button size="sm" className="absolute top-2 right-4 shadow-pop" onClick={() => hold(query.data)}>
+          Show the newest edits
+        </Button>
+      )}
+    </div>
+  );
 }
 
 const looks = {
@@ -44,7 +60,8 @@ function Lines({ file, diff, cut, picked, pick }: { file: ChangedFile; diff: str
   const lines = useMemo(() => parseDiff(diff), [diff]);
   const tokensAt = useMemo(() => colourer(file.path, lines), [file.path, lines]);
   const last = lines.findLast(({ kind }) => kind !== "aside");
-  const digits = { "--digits": `${String(Math.max(last?.before ?? 0, last?.after ?? 0)).length + 1}ch` };
+  // Room for three digits at least, so that the code stays put while most files grow.
+  const digits = { "--digits": `${String(Math.max(last?.before ?? 0, last?.after ?? 0, 999)).length}ch` };
   const placeOf = ({ kind, text, before = 0, after = before }: DiffLine): PickedLine => {
     const removed = kind === "removed";
     return { path: removed ? (file.oldPath ?? file.path) : file.path, line: after, removed, code: text };

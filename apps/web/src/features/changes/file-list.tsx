@@ -1,39 +1,43 @@
 import type { ChangedFile } from "@wheelhouse/core/changes/types";
 import clsx from "clsx";
-import { useState } from "react";
-import { LineCounts } from "../transcript/diff.tsx";
+import { type Ref, useState } from "react";
+import { CountColumns } from "./count-columns.tsx";
 import { LongList } from "./long-list.tsx";
 
 const filterFrom = 10;
 const rowHeight = 28;
 const tones = { added: "text-success", modified: "text-warning", deleted: "text-danger", renamed: "text-accent" };
 
-type Props = { files: ChangedFile[]; fileCount: number; chosen: string; choose(path: string): void };
+type Props = {
+  ref: Ref<HTMLDivElement>;
+  rows: { item: ChangedFile; isGone: boolean }[];
+  /** How many files there are rows for, if that is not all of them. */
+  cutAt: number | undefined;
+  chosen: string;
+  choose(path: string): void;
+};
 
-export function FileList({ files, fileCount, chosen, choose }: Props) {
+const row = "flex h-7 w-full items-center gap-2 px-3 text-left text-xs";
+
+/** Its size does not depend on the files, and what only a long list needs comes below them, so nothing moves. */
+export function FileList({ ref, rows, cutAt, chosen, choose }: Props) {
   const [filter, setFilter] = useState("");
-  const found = files.filter(({ path }) => path.toLowerCase().includes(filter.trim().toLowerCase()));
+  const found = rows.filter(({ item }) => item.path.toLowerCase().includes(filter.trim().toLowerCase()));
   return (
-    <div className="flex shrink-0 flex-col border-b bg-surface @2xl:w-60 @2xl:border-r @2xl:border-b-0 @5xl:w-72">
-      {(files.length >= filterFrom || filter) && (
-        <input
-          type="search"
-          aria-label="Filter files"
-          placeholder="Filter files"
-          value={filter}
-          onChange={(event) => setFilter(event.target.value)}
-          className="h-9 shrink-0 border-b px-3 text-base -outline-offset-2 sm:text-xs"
-        />
-      )}
-      <div
-        className="flex flex-col @2xl:min-h-0 @2xl:flex-1"
-        style={{ height: Math.min(found.length || 1, 4.5) * rowHeight }}
-      >
-        {found.length === 0 ? (
-          <p className="px-3 text-muted text-xs leading-7">No changed file has that in its path.</p>
-        ) : (
-          <LongList label="Changed files" items={found} rowHeight={rowHeight} isStop={() => true}>
-            {(file, stop) => (
+    <div
+      ref={ref}
+      className="flex shrink-0 flex-col bg-surface @max-2xl:h-27 @max-2xl:border-b @2xl:w-60 @2xl:border-r @5xl:w-72"
+    >
+      {found.length === 0 ? (
+        <p className="flex-1 px-3 text-muted text-xs leading-7">No changed file has that in its path.</p>
+      ) : (
+        <LongList label="Changed files" items={found} rowHeight={rowHeight} isStop={({ isGone }) => !isGone}>
+          {({ item: file, isGone }, stop) =>
+            isGone ? (
+              <p key={file.path} className={`${row} pl-7.5 text-muted`}>
+                <s className="flex-1 truncate">{file.path}</s> unchanged
+              </p>
+            ) : (
               <button
                 key={file.path}
                 type="button"
@@ -41,18 +45,28 @@ export function FileList({ files, fileCount, chosen, choose }: Props) {
                 title={file.path}
                 aria-current={file.path === chosen}
                 onClick={() => choose(file.path)}
-                className="flex h-7 w-full items-center gap-2 px-3 text-left text-xs -outline-offset-2 hover:bg-hover aria-[current=true]:bg-hover"
+                className={`${row} -outline-offset-2 hover:bg-hover aria-[current=true]:bg-hover`}
               >
                 <FileLabel file={file} />
               </button>
-            )}
-          </LongList>
-        )}
-      </div>
-      {fileCount > files.length && (
-        <p className="border-t px-3 py-1.5 text-muted text-xs">
-          These are the first {files.length.toLocaleString()} files. The patch has them all.
+            )
+          }
+        </LongList>
+      )}
+      {cutAt && (
+        <p className="border-t px-3 py-1 text-muted text-xs">
+          These are the first {cutAt.toLocaleString()} files. The patch has them all.
         </p>
+      )}
+      {(rows.length >= filterFrom || filter) && (
+        <input
+          type="search"
+          aria-label="Filter files"
+          placeholder="Filter files"
+          value={filter}
+          onChange={(event) => setFilter(event.target.value)}
+          className="h-8 shrink-0 border-t px-3 text-base -outline-offset-2 sm:text-xs"
+        />
       )}
     </div>
   );
@@ -69,7 +83,7 @@ function FileLabel({ file: { path, status, binary, added, removed } }: { file: C
         {path.slice(slash + 1)} <span className="text-muted">{path.slice(0, Math.max(0, slash))}</span>
       </span>
       <span className="sr-only">{status}</span>
-      {binary ? <span className="text-muted">binary</span> : <LineCounts added={added} removed={removed} />}
+      {binary ? <span className="text-muted">binary</span> : <CountColumns added={added} removed={removed} />}
     </>
   );
 }

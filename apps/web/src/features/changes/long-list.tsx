@@ -1,6 +1,7 @@
 import { type KeyboardEvent, type ReactElement, useRef, useState } from "react";
 import { flushSync } from "react-dom";
 import { Virtualizer, type VirtualizerHandle } from "virtua";
+import { listSteps } from "../../ui/list-keys.ts";
 
 /** For the one control of a row. */
 export type Stop = { tabIndex: number; onFocus(): void };
@@ -13,8 +14,6 @@ type Props<Item> = {
   isStop(item: Item): boolean;
   children(item: Item, stop: Stop, index: number): ReactElement;
 };
-
-const steps: Record<string, number> = { ArrowDown: 1, ArrowUp: -1, PageDown: 20, PageUp: -20, End: 1e9, Home: -1e9 };
 
 /** A row that was out of view is hidden until it has been measured. */
 function focusOnceShown(control: HTMLElement | null | undefined): void {
@@ -34,7 +33,7 @@ export function LongList<Item>({ label, items, rowHeight, isStop, children }: Pr
   const current = stopAt(wanted);
 
   function onKeyDown(event: KeyboardEvent) {
-    const step = steps[event.key];
+    const step = listSteps[event.key];
     if (!step || current < 0) return;
     event.preventDefault();
     const target = step > 0 ? stopAt(current + step) : stopAt(stopUpTo(current + step));
@@ -49,7 +48,7 @@ export function LongList<Item>({ label, items, rowHeight, isStop, children }: Pr
       aria-label={label}
       tabIndex={current < 0 ? 0 : undefined}
       onKeyDown={onKeyDown}
-      className="min-h-0 flex-1 overflow-y-auto overscroll-contain -outline-offset-2 [overflow-anchor:none]"
+      className="min-h-0 flex-1 overflow-y-auto overscroll-contain -outline-offset-2 [overflow-anchor:none] [scrollbar-gutter:stable]"
     >
       <Virtualizer ref={list} data={items} itemSize={rowHeight} keepMounted={current < 0 ? [] : [current]}>
         {(item, index) =>
