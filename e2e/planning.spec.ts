@@ -2,6 +2,7 @@ import { readFile } from "node:fs/promises";
 import { expect } from "@playwright/test";
 import { expectAccessible, test } from "./support/conversation.ts";
 import { addPerson } from "./support/people.ts";
+import { watchPart } from "./support/watch-part.ts";
 
 const plan = (rule) => ({
   title: "Fix the cart's total",
@@ -20,7 +21,17 @@ test("two people review, revise and approve a plan, while a viewer reads along",
   await expect(member.button("Review")).toBeVisible();
   for (const person of [owner, member, viewer]) await person.button("Review").click();
 
-  await member.page.getByRole("button", { name: /^Comment on “- Multiply/ }).click();
+  await expect(viewer.page.getByRole("heading", { name: "Findings" })).toBeVisible();
+  const expectStill = await watchPart(viewer.page.getByRole("region", { name: "Plan", exact: true }));
+
+  // The passages are one stop for Tab.
+  await member.button("Comment on “Fix the cart's total”").press("Tab");
+  await expect(member.page.getByRole("button", { name: /^Comment on/ }).and(member.page.locator(":focus"))).toHaveCount(
+    0,
+  );
+  for (const key of ["Shift+Tab", "End", "ArrowUp", "ArrowUp", "ArrowUp"]) await member.page.keyboard.press(key);
+  await expect(member.page.getByRole("button", { name: /^Comment on “- Multiply/ })).toBeFocused();
+  await member.page.keyboard.press("Enter");
   await member.page.keyboard.type("What about <b>cents</b>?");
   await member.page.keyboard.press("Control+Enter");
   await expect(threadsOf(member)).toBeFocused();
@@ -47,7 +58,7 @@ test("two people review, revise and approve a plan, while a viewer reads along",
   await member.button("Read it").click();
   await expect(member.button("Resolve")).toBeVisible();
   await member.button("Resolve").click();
-  await expect(threadsOf(member)).toHaveCount(0);
+  await expect(threadsOf(member)).toContainText(/has changed since revision 1.*Resolved/);
 
   await expect(member.button("Approve")).toBeEnabled();
   const working = model.next();
@@ -55,6 +66,8 @@ test("two people review, revise and approve a plan, while a viewer reads along",
   (await working).call("todo", { action: "done", items: [1] });
   await expect(owner.page.getByRole("checkbox", { name: "Change `total` in cart.js" })).toBeChecked();
   await expect(owner.page.getByText("Plan mode", { exact: true })).toHaveCount(0);
+  await expect(viewer.page.getByRole("status").getByText("Replaced by revision 2")).toBeVisible();
+  await expectStill();
   await expect(member.transcript).toContainText("Member approved revision 2 of the plan");
   await expect(member.page.getByRole("heading", { level: 1 })).toHaveText("fix the cart");
   await expectAccessible(member.page);
@@ -96,6 +109,16 @@ test("two people edit the todo list at once and lose nothing", async ({ open, te
     "- [ ] Write the docs in French\n- [ ] Write the docs today\n- [x] Fix the cart\n- [ ] Ship on Friday\n",
   );
   expect(await conversation.messages()).toEqual([]);
+
+  // What a teammate drops keeps its row, until this person turns to something else.
+  await owner.composer.click();
+  const expectStill = await watchPart(owner.page.getByRole("complementary"));
+  await member.say("/todo drop french");
+  const dropped = owner.page.getByRole("img", { name: "Dropped" });
+  await expect(dropped).toBeVisible();
+  await expectStill();
+  await owner.composer.click();
+  await expect(dropped).toHaveCount(0);
 });
 
 test("a side answer streams to its asker until it is shared, and a handoff reaches a teammate", async ({

@@ -1,4 +1,4 @@
-import { Compass } from "lucide-react";
+import { ChevronRight, Compass } from "lucide-react";
 import type { MouseEvent } from "react";
 import { Button } from "../../ui/button.tsx";
 import { useDetails } from "../conversation/details.ts";
@@ -36,8 +36,8 @@ export function PlanSummary({ callId }: { callId: string }) {
           )}
         </p>
       </div>
-      <Button size="sm" className="w-16" variant={inReview ? "primary" : "secondary"} onClick={open}>
-        {inReview ? "Review" : "Open"}
+      <Button size="sm" className="w-21 justify-between" variant={inReview ? "primary" : "secondary"} onClick={open}>
+        {inReview ? "Review" : "Open"} <ChevronRight className="size-3" />
       </Button>
     </>
   );

@@ -3,16 +3,15 @@ import { Compass, Copy } from "lucide-react";
 import { useEffect } from "react";
 import { Button, IconButton } from "../../ui/button.tsx";
 import { formatMoment } from "../../ui/dates.ts";
-import { takeIdleFocus } from "../../ui/focus.ts";
 import { Empty, Loaded } from "../../ui/states.tsx";
 import { useHasRole } from "../api/me.ts";
 import { copyMarkdown } from "../asides/take-away.ts";
 import { useDetails } from "../conversation/details.ts";
 import { useLive } from "../conversation/live.tsx";
-import { column } from "../transcript/row-view.tsx";
 import { Comparison } from "./comparison.tsx";
 import { Decision } from "./decision.tsx";
-import { Passages } from "./passages.tsx";
+import { Discussion } from "./discussion.tsx";
+import { Page } from "./page.tsx";
 import { type Review, useDocument, useReview } from "./queries.ts";
 import { useReading } from "./reading.ts";
 import { StatusBadge } from "./status-badge.tsx";
@@ -61,7 +60,7 @@ function Plan({
     <>
       {/* Its height follows from its width alone, so the plan stays still when someone revises or approves it. */}
       <div className="@container shrink-0 border-b">
-        <div className={`${column} flex flex-wrap items-center gap-2 py-2`}>
+        <div className="flex flex-wrap items-center gap-2 px-3 py-2 sm:px-5">
           <select
             aria-label="Revision"
             value={revision}
@@ -96,9 +95,9 @@ function Plan({
             <Copy className="size-3.5" />
           </IconButton>
           <div className="flex h-7 grow items-center gap-2 @max-3xl:w-full">
-            <p role="status" className="mr-auto flex min-w-0 items-center gap-2">
+            <p role="status" className="flex min-w-0 flex-1 items-center gap-2">
+              {shown && <span className="shrink-0 text-muted text-xs @max-lg:hidden">{formatMoment(shown.at)}</span>}
               {shown && <StatusBadge {...shown} />}
-              {shown && <span className="truncate text-muted text-xs @max-lg:hidden">{formatMoment(shown.at)}</span>}
             </p>
             {revision < latest && (
               <>
@@ -116,23 +115,17 @@ function Plan({
           </div>
         </div>
       </div>
-      <div
-        key={revision}
-        ref={takeIdleFocus}
-        // biome-ignore lint/a11y/noNoninteractiveTabindex: what scrolls must be reachable by keyboard
-        tabIndex={0}
-        className="flex min-h-0 flex-1 flex-col overflow-y-auto border-b -outline-offset-2"
-      >
+      <div key={revision} className="@container flex min-h-0 flex-1 flex-col border-b">
         <Loaded query={plan}>
-          {(document) => (
-            <div className={`${column} py-4 leading-6`}>
-              {against ? (
+          {(document) =>
+            against ? (
+              <Page>
                 <Comparison against={against} document={document} />
-              ) : (
-                <Passages document={document} revision={revision} threads={threads} mayReview={mayReview} />
-              )}
-            </div>
-          )}
+              </Page>
+            ) : (
+              <Discussion document={document} revision={revision} threads={threads} mayReview={mayReview} />
+            )
+          }
         </Loaded>
       </div>
     </>

@@ -1,31 +1,44 @@
 import type { Thread } from "@wheelhouse/core/plans/stored";
-import { Check } from "lucide-react";
-import { useEffect, useRef } from "react";
+import { type RefObject, useEffect, useRef } from "react";
 import { ActionButton } from "../../ui/action.tsx";
 import { Avatar } from "../../ui/avatar.tsx";
+import { Badge } from "../../ui/badge.tsx";
 import { Button } from "../../ui/button.tsx";
 import { formatMoment } from "../../ui/dates.ts";
 import { TextAreaField } from "../../ui/field.tsx";
 import { Form } from "../../ui/form.tsx";
 import { useTRPCClient } from "../api/client.tsx";
 import { useDetails } from "../conversation/details.ts";
+import { Markdown } from "../markdown/markdown.tsx";
 import { useReading } from "./reading.ts";
 
 export const keyOf = ({ revision, passage }: Thread): string => `${revision}:${passage}`;
 
-export function ThreadView({ thread, label, mayReview }: { thread: Thread; label: string; mayReview: boolean }) {
+type Props = {
+  ref: RefObject<HTMLElement | null>;
+  thread: Thread;
+  label: string;
+  /** Whether its passage has changed since. */
+  isOutdated: boolean;
+  mayReview: boolean;
+  /** Its first comment was cancelled, so it is about to go. */
+  onAbandon(): void;
+};
+
+/** The comments scroll above the buttons and the form, which a new one therefore leaves in place. */
+export function ThreadView({ ref, thread, label, isOutdated, mayReview, onAbandon }: Props) {
   const client = useTRPCClient();
   const { drafts, setDraft } = useReading();
-  const { revision, passage, resolved, comments } = thread;
+  const { revision, passage, quote, resolved, comments } = thread;
   const place = { conversationId: useDetails().id, revision, passage };
   const draft = mayReview ? drafts[keyOf(thread)] : undefined;
   const type = (text: string | undefined) => setDraft(keyOf(thread), text);
 
   const onArrival = useRef<() => void>(undefined);
   useEffect(() => onArrival.current?.(), [comments.length]);
-  const root = useRef<HTMLElement>(null);
+  const scroller = useRef<HTMLDivElement>(null);
   function close() {
-    root.current?.focus();
+    ref.current?.focus();
     type(undefined);
   }
   async function post(text: string) {
@@ -35,59 +48,70 @@ export function ThreadView({ thread, label, mayReview }: { thread: Thread; label
     });
     await Promise.all([client.plan.comment.mutate({ ...place, text }), arrival]);
     close();
+    scroller.current?.lastElementChild?.scrollIntoView({ block: "nearest" });
+  }
+  function cancel() {
+    close();
+    if (comments.length === 0) onAbandon();
   }
 
-  const contents = (
-    <section
-      ref={root}
-      aria-label={label}
-      tabIndex={-1}
-      className="my-1.5 max-w-xl space-y-2 rounded-lg border bg-surface p-2.5 sm:ml-4"
-    >
-      {comments.map(({ id, author, text, at }) => (
-        <div key={id} className="flex gap-2 leading-5">
-          <Avatar name={author.name} size="sm" />
-          <div className="min-w-0">
-            <span className="font-semibold">{author.name}</span>{" "}
-            <span className="text-muted text-xs">{formatMoment(at)}</span>
-            <p className="wrap-anywhere whitespace-pre-wrap">{text}</p>
+  return (
+    <section ref={ref} aria-label={label} tabIndex={-1} className="flex h-full flex-col -outline-offset-2">
+      <div
+        ref={scroller}
+        // biome-ignore lint/a11y/noNoninteractiveTabindex: what scrolls must be reachable by keyboard
+        tabIndex={0}
+        className="min-h-12 flex-1 space-y-2.5 overflow-y-auto px-3 pb-2 -outline-offset-2 [scrollbar-gutter:stable]"
+      >
+        <blockquote className="border-warning/40 border-l-2 pl-2.5 text-muted text-xs">
+          {isOutdated && <p className="mb-1 font-medium">This passage has changed since revision {revision}.</p>}
+          {isOutdated ? <Markdown text={quote} /> : <p className="wrap-anywhere line-clamp-2">{quote}</p>}
+        </blockquote>
+        {comments.map(({ id, author, text, at }) => (
+          <div key={id} className="flex gap-2 leading-5">
+            <Avatar name={author.name} size="sm" />
+            <div className="min-w-0">
+              <span className="font-semibold">{author.name}</span>{" "}
+              <span className="text-muted text-xs">{formatMoment(at)}</span>
+              <p className="wrap-anywhere whitespace-pre-wrap">{text}</p>
+            </div>
           </div>
+        ))}
+      </div>
+      {draft === undefined ? (
+        <div className="flex h-11 shrink-0 items-center gap-1.5 px-3">
+          {mayReview && (
+            <>
+              <Button size="sm" onClick={() => type("")}>
+                Reply
+              </Button>
+              <ActionButton
+                size="sm"
+                variant="ghost"
+                action={() => client.plan.resolve.mutate({ ...place, resolved: !resolved })}
+              >
+                {resolved ? "Reopen" : "Resolve"}
+              </ActionButton>
+            </>
+          )}
+          {resolved && (
+            <Badge tone="success" className="ml-auto">
+              Resolved
+            </Badge>
+          )}
         </div>
-      ))}
-      {draft !== undefined && (
-        <CommentForm
-          label={comments.length > 0 ? "Reply" : "Comment"}
-          text={draft}
-          type={type}
-          post={() => post(draft)}
-          close={close}
-        />
-      )}
-      {mayReview && draft === undefined && (
-        <div className="-mb-1 flex gap-1 pl-5">
-          <Button size="sm" variant="ghost" onClick={() => type("")}>
-            Reply
-          </Button>
-          <ActionButton
-            size="sm"
-            variant="ghost"
-            action={() => client.plan.resolve.mutate({ ...place, resolved: !resolved })}
-          >
-            {resolved ? "Reopen" : "Resolve"}
-          </ActionButton>
+      ) : (
+        <div className="border-t p-3 [&>form]:gap-2">
+          <CommentForm
+            label={comments.length > 0 ? "Reply" : "Comment"}
+            text={draft}
+            type={type}
+            post={() => post(draft)}
+            close={cancel}
+          />
         </div>
       )}
     </section>
-  );
-  if (!resolved || draft !== undefined) return contents;
-  return (
-    <details>
-      <summary className="flex w-fit items-center gap-1 rounded py-1 text-muted text-xs hover:text-ink sm:ml-4">
-        <Check className="size-3.5" /> Resolved thread ·{" "}
-        {comments.length === 1 ? "1 comment" : `${comments.length} comments`}
-      </summary>
-      {contents}
-    </details>
   );
 }
 
@@ -108,7 +132,7 @@ function CommentForm({ label, text, type, post, close }: FormProps) {
         label={label}
         rows={2}
         value={text}
-        placeholder="Ctrl+Enter or ⌘+Enter posts"
+        placeholder="Ctrl or ⌘+Enter posts"
         onChange={({ target }) => type(target.value)}
         onKeyDown={(event) => {
           if (event.key !== "Escape" || text) return;
