@@ -64,7 +64,7 @@ test("with a model of unknown price, also one chosen later, a ceiling on runs an
   const goal = await setGoal(conversation, "/loop work");
   await expect.poll(() => mock.requests).toHaveLength(2);
   expect((await goal.now()).maxTokens).toBeUndefined();
-  await conversation.submit("/model mock/home-made");
+  expect((await conversation.submit("/model mock/home-made")).text).toContain("no cap on money holds it");
   const { conversationId } = conversation;
   expect(await api.preview.query({ conversationId, text: "/goal x" })).toMatchObject({ unpriced: true, maxRuns: 25 });
   expect(await api.preview.query({ conversationId, text: "/loop 3" })).toMatchObject({ unpriced: true, maxRuns: 3 });

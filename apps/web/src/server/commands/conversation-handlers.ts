@@ -21,14 +21,15 @@ async function showModels({ conversationId, space }: CommandContext): Promise<Ou
 }
 
 async function switchModel({ conversationId, person }: CommandContext, name: string): Promise<Outcome> {
-  const model = (await findModel(name)).name;
+  const { name: model, priced } = await findModel(name);
   const running = await changeConversation(conversationId, (draft) => {
     assertOpen(draft);
     if (draft.state.model !== model) appendOrQueue(draft, { type: "model", by: named(person), model });
     draft.state.model = model;
     return draft.state.run !== null;
   });
-  return { type: "done", text: `This conversation uses ${model}${running ? " from the next turn on" : ""}.` };
+  const caveat = priced ? "" : " Its price is unknown, so no cap on money holds it.";
+  return { type: "done", text: `This conversation uses ${model}${running ? " from the next turn on" : ""}.${caveat}` };
 }
 
 export const conversationHandlers: Handlers = {
