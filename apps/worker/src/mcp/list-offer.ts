@@ -2,9 +2,9 @@ import type { Client } from "@modelcontextprotocol/sdk/client/index.js";
 import type { RequestOptions } from "@modelcontextprotocol/sdk/shared/protocol.js";
 import { mcpLimits } from "@wheelhouse/core/mcp/config";
 import type { Offer, OfferedTool } from "@wheelhouse/core/mcp/offer";
-import { portableSchema } from "@wheelhouse/core/mcp/portable-schema";
 import { Refusal } from "@wheelhouse/core/refusal";
 import { oneLine } from "@wheelhouse/core/text";
+import { portableSchema } from "@wheelhouse/core/tools/portable-schema";
 import { z } from "zod";
 
 /** Azure's limit, which is the lowest. */

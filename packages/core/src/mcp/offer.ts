@@ -1,5 +1,5 @@
 import type { McpPrompt } from "@wheelhouse/commands";
-import type { JsonSchema } from "./portable-schema.ts";
+import type { JsonSchema } from "../tools/portable-schema.ts";
 
 export type OfferedTool = {
   /** The server's own name for it. */

@@ -1,4 +1,6 @@
 import { expect, test } from "vitest";
+import { planTools } from "../plans/tools.ts";
+import { vibeTools } from "../vibe/tools.ts";
 import { fileAndShellTools, toolSchema } from "./definitions.ts";
 
 test("models are told the public parameters, in keywords that every provider takes", () => {
@@ -10,5 +12,7 @@ test("models are told the public parameters, in keywords that every provider tak
     ...["read(path,offset?,limit?)", "grep(pattern,path?)", "glob(pattern)", "write(path,content)"],
     ...["edit(path,oldText,newText)", "bash(command,timeoutSeconds?)"],
   ]);
-  expect(JSON.stringify(schemas)).not.toMatch(/\$schema|\$ref|exclusiveM|additionalProperties|9007199254740991/);
+  const told = JSON.stringify([...fileAndShellTools, ...planTools, ...vibeTools].map(toolSchema));
+  expect(told).not.toMatch(/\$schema|\$ref|"(exclusiveM|min|max)\w+":|additionalProperties|9007199254740991/);
+  expect(told).toContain("Not the steps. (maxLength: 50000)");
 });

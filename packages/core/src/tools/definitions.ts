@@ -1,6 +1,7 @@
 import type { LanguageModelV3FunctionTool } from "@ai-sdk/provider";
 import { z } from "zod";
 import { limits } from "../limits.ts";
+import { portableSchema } from "./portable-schema.ts";
 
 export type ToolDefinition<Input extends z.ZodType = z.ZodType> = {
   name: string;
@@ -79,28 +80,14 @@ export const bashTool = defineTool({
       .positive()
       .max(limits.shellSecondsAtMost)
       .optional()
-      .describe(`${limits.shellSeconds} by default, ${limits.shellSecondsAtMost} at most`),
+      .describe(`${limits.shellSeconds} by default`),
   }),
   readOnly: false,
 });
 
 export const fileAndShellTools: ToolDefinition[] = [readTool, grepTool, globTool, writeTool, editTool, bashTool];
 
-function jsonSchemaOf(input: z.ZodType) {
-  const { $schema: _, ...schema } = z.toJSONSchema(input, {
-    target: "draft-7",
-    io: "input",
-    override: ({ jsonSchema }) => {
-      // Gemini takes no exclusive bounds, and zod's bounds on every integer only cost tokens. Calls are still checked.
-      delete jsonSchema.exclusiveMinimum;
-      delete jsonSchema.exclusiveMaximum;
-      if (jsonSchema.additionalProperties === false) delete jsonSchema.additionalProperties;
-      if (jsonSchema.maximum === Number.MAX_SAFE_INTEGER) delete jsonSchema.maximum;
-      if (jsonSchema.minimum === Number.MIN_SAFE_INTEGER) delete jsonSchema.minimum;
-    },
-  });
-  return schema;
-}
+const jsonSchemaOf = (input: z.ZodType) => portableSchema(z.toJSONSchema(input, { io: "input" }))?.schema;
 
 const schemas = new WeakMap<ToolDefinition, LanguageModelV3FunctionTool>();
 

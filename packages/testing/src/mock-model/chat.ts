@@ -162,6 +162,11 @@ export const chat: MockWire = {
       !body.tools || gptVersion(model) < (body.reasoning_effort ? 5.4 : 5.6),
       `Function tools with reasoning_effort are not supported for ${model} in /v1/chat/completions. To use function tools, use /v1/responses or set reasoning_effort to 'none'.`,
     );
+    // llama.cpp, and so LM Studio, makes a grammar of the tools, which cannot repeat a rule 2,000 times.
+    demand(
+      !/"max(Length|Items)":(?!1\d{3}\b)\d{4}/.test(JSON.stringify(body.tools ?? [])),
+      "Failed to initialize samplers: failed to parse grammar",
+    );
     let system = "";
     const messages: MockMessage[] = [];
     for (const each of body.messages) {

@@ -66,9 +66,13 @@ function wordsOf(node: Node): string[] | undefined {
   return words.length > 0 && words.length === values.length ? [...new Set(words)] : undefined;
 }
 
+/** "Not empty", and the bounds that zod puts on every integer, would only cost tokens. */
+const goesWithoutSaying = (key: string, value: unknown) =>
+  (/^min(Length|Items)$/.test(key) && Number(value) <= 1) || Math.abs(Number(value)) === Number.MAX_SAFE_INTEGER;
+
 function describe(node: Node): string {
   const facts = toldInWords
-    .filter((key) => node[key] !== undefined && Math.abs(Number(node[key])) !== Number.MAX_SAFE_INTEGER)
+    .filter((key) => node[key] !== undefined && !goesWithoutSaying(key, node[key]))
     .map((key) => `${key}: ${JSON.stringify(node[key])}`);
   if (valuesOf(node).length > 0 && !wordsOf(node)) facts.unshift(`one of: ${JSON.stringify(valuesOf(node))}`);
   const text = typeof node.description === "string" ? node.description : "";
@@ -121,7 +125,7 @@ function convert(value: unknown, outer: Walk): JsonSchema {
 
 /**
  * Rebuilds a tool's input schema from the keywords that every provider takes. It may let more through than the
- * original, which the server still enforces. Nothing comes back for a schema that is too large to send.
+ * original, which is still enforced. Nothing comes back for a schema that is too large to send.
  */
 export function portableSchema(original: unknown): { schema: JsonSchema; renamed: Record<string, string> } | undefined {
   const left = { nodes: 3000 };

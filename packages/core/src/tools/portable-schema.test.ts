@@ -1,8 +1,8 @@
 import { createGoogleGenerativeAI } from "@ai-sdk/google";
 import fc from "fast-check";
 import { expect, test } from "vitest";
+import { toolName } from "../mcp/tools.ts";
 import { portableSchema } from "./portable-schema.ts";
-import { toolName } from "./tools.ts";
 
 const schemaOf = (original) => JSON.parse(JSON.stringify(portableSchema(original).schema));
 
