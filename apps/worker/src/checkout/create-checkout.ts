@@ -1,45 +1,70 @@
 import { existsSync } from "node:fs";
-import { mkdir } from "node:fs/promises";
+import { copyFile, mkdir } from "node:fs/promises";
+import { join } from "node:path";
+import { Refusal } from "@wheelhouse/core/refusal";
 import { branchOf } from "@wheelhouse/core/repository/branch";
-import { clone } from "./clone.ts";
-import { buildFolder } from "./drafts.ts";
-import { fetchBase, type SpaceRepository } from "./mirror.ts";
+import { buildFolder, writeFiles } from "./drafts.ts";
+import { GitFailure, git } from "./git.ts";
+import { committer, fetchBase, type SpaceRepository } from "./mirror.ts";
 import { pathsOf } from "./paths.ts";
 import { reviveCheckout } from "./reclaim.ts";
 import { recordBase, recordedBase } from "./recorded-base.ts";
 import type { Base } from "./remote-branch.ts";
-import { fillSubmodules } from "./submodules.ts";
 import { unlessAborted } from "./unless-aborted.ts";
 
-const refsOf = (base: Base, branch: string) => ({
-  HEAD: `ref: refs/heads/${branch}\n`,
-  "packed-refs": `${base.commit} refs/remotes/origin/${base.branch}\n`,
-  [`refs/heads/${branch}`]: `${base.commit}\n`,
-});
+const cloneConfig = `[core]
+  repositoryformatversion = 0
+  bare = false
+  precomposeUnicode = true
+[checkout]
+  workers = 0
+[user]
+  name = ${committer.name}
+  email = ${committer.email}
+`;
+
+/** Writes the few files that make a repository, which leaves git one job: the working tree. */
+async function clone(folder: string, mirror: string, base: Base, branch: string, signal: AbortSignal): Promise<void> {
+  const gitDir = join(folder, ".git");
+  await writeFiles(gitDir, {
+    HEAD: `ref: refs/heads/${branch}\n`,
+    config: cloneConfig,
+    "packed-refs": `${base.commit} refs/remotes/origin/${base.branch}\n`,
+    [`refs/heads/${branch}`]: `${base.commit}\n`,
+    "info/exclude": ".wheelhouse/\n",
+    // In the sandbox the same steps lead from /work/repo to /mirror.git/objects.
+    "objects/info/alternates": "../../../../mirror.git/objects\n",
+  });
+  if (existsSync(join(mirror, "shallow"))) await copyFile(join(mirror, "shallow"), join(gitDir, "shallow"));
+  try {
+    await git(["read-tree", "--reset", "-u", "HEAD"], { gitDir, cwd: folder, signal });
+  } catch (error) {
+    if (!(error instanceof GitFailure)) throw error;
+    throw new Refusal(`Could not check out ${base.branch}. Git said: ${error.message.slice(0, 400)}`);
+  }
+}
 
 /**
  * Gives the conversation a private clone on its own branch from the fresh base. One that exists is left as it is, and
- * one that was reclaimed comes back. `unfetched` names each submodule that a new clone lacks, with the reason.
+ * one that was reclaimed comes back.
  */
 export async function createCheckout(
   space: SpaceRepository,
   conversationId: string,
   signal: AbortSignal,
-): Promise<{ branch: string; baseCommit: string; unfetched: string[] }> {
+): Promise<{ branch: string; baseCommit: string }> {
   const checkout = { spaceId: space.id, conversationId };
   const { dir, home, mirror } = pathsOf(checkout);
   const branch = branchOf(conversationId);
-  let unfetched: string[] = [];
   signal.throwIfAborted();
   await reviveCheckout(checkout, signal);
   if (!existsSync(dir)) {
     const base = await unlessAborted(fetchBase(space), signal);
     await buildFolder(space.id, dir, async (draft) => {
-      await clone(draft, mirror, refsOf(base, branch), signal);
-      unfetched = await fillSubmodules(space, draft, base.commit, signal);
+      await clone(draft, mirror, base, branch, signal);
       if (!existsSync(dir)) await recordBase(checkout, base);
     });
   }
   await mkdir(home, { recursive: true });
-  return { branch, baseCommit: (await recordedBase(checkout)).commit, unfetched };
+  return { branch, baseCommit: (await recordedBase(checkout)).commit };
 }

@@ -62,32 +62,18 @@ async function ownCommit(mirror: string, files: Record<string, string>): Promise
   return readRef(mirror, ownMain);
 }
 
-/** Fetches a ref or a commit, keeps it as the ref `target`, and gives its id. */
-async function fetchAs(remote: Remote, source: string, target: string, signal?: AbortSignal): Promise<string> {
-  const { mirror } = spacePaths(remote.id);
-  const ref = scratchRef();
-  await remoteGit(remote, {
-    name: "fetch",
-    flags: ["--quiet", "--no-tags", "--no-write-fetch-head", "--no-recurse-submodules", "--update-shallow"],
-    refs: [`${source}:${ref}`],
-    seconds: remoteSeconds.fetch,
-    signal,
-  });
-  const commit = await readRef(mirror, ref);
-  await rename(join(mirror, ref), join(mirror, target));
-  return commit;
-}
-
 async function fetchBranch(space: Remote, mirror: string, base: Base): Promise<Base> {
   if (existsSync(join(mirror, lastFetched)) && (await readRef(mirror, lastFetched)) === base.commit) return base;
-  const source = base.branch === detachedHead ? "HEAD" : `refs/heads/${base.branch}`;
-  return { branch: base.branch, commit: await fetchAs(space, source, lastFetched) };
-}
-
-/** Brings a submodule's commit into the space's mirror, once for all its checkouts. */
-export async function fetchSubmodule(remote: Remote, commit: string, signal: AbortSignal): Promise<void> {
-  const ref = `refs/wheelhouse/submodule-${commit}`;
-  if (!existsSync(join(spacePaths(remote.id).mirror, ref))) await fetchAs(remote, commit, ref, signal);
+  const ref = scratchRef();
+  await remoteGit(space, {
+    name: "fetch",
+    flags: ["--quiet", "--no-tags", "--no-write-fetch-head", "--no-recurse-submodules", "--update-shallow"],
+    refs: [`${base.branch === detachedHead ? "HEAD" : `refs/heads/${base.branch}`}:${ref}`],
+    seconds: remoteSeconds.fetch,
+  });
+  const commit = await readRef(mirror, ref);
+  await rename(join(mirror, ref), join(mirror, lastFetched));
+  return { branch: base.branch, commit };
 }
 
 async function refresh({ id, repoUrl, baseBranch, sealedCredential, demo }: SpaceRepository): Promise<Base> {
