@@ -37,6 +37,9 @@ async function bundle(app) {
       ...shared,
       absWorkingDir: folder,
       entryPoints: ["src/**/*.entry.ts"],
+      // One starts with each sandbox, and Node takes longer over a module.
+      format: "cjs",
+      banner: {},
       logOverride: { "empty-glob": "silent" },
     }),
   ]);

@@ -84,9 +84,19 @@ describe.each(["on", "off"])("with the sandbox %s", (mode) => {
 
   test("P25: the processes end when the worker is killed", async () => {
     const folder = temporaryFolder("worker");
-    const entryPoints = ["shell", "supervisor.entry"].map((name) => join(import.meta.dirname, `${name}.ts`));
     const banner = { js: "const require = process.getBuiltinModule('module').createRequire(import.meta.url);" };
-    await build({ entryPoints, outdir: folder, bundle: true, platform: "node", format: "esm", banner });
+    const bundle = (name, options) =>
+      build({
+        entryPoints: [join(import.meta.dirname, name)],
+        outdir: folder,
+        bundle: true,
+        platform: "node",
+        ...options,
+      });
+    await Promise.all([
+      bundle("shell.ts", { format: "esm", banner }),
+      bundle("supervisor.entry.ts", { format: "cjs" }),
+    ]);
     writeFileSync(join(folder, "package.json"), '{"type":"module"}');
     const { sleep, count } = sleeper();
     const options = JSON.stringify({ ...shellFolders(), allowedHosts: [], variables: {} });

@@ -25,7 +25,9 @@ export async function startSupervisor(isolation: Isolation, network: Network, ar
   try {
     const code = await supervisorCode();
     const { gateway } = network;
-    const args = gateway ? [inside.supervisor, JSON.stringify(gateway), ...argv] : ["--input-type=module", "-e", code];
+    const args = gateway
+      ? [inside.supervisor, JSON.stringify(gateway), ...argv]
+      : ["--input-type=commonjs", "-e", code];
     const started = await isolate([process.execPath, ...args], {
       ...isolation,
       mounts: [...(isolation.mounts ?? []), ...(network.mounts ?? [])],
@@ -57,7 +59,7 @@ async function bundle(path: string): Promise<string> {
     entryPoints: [path],
     bundle: true,
     platform: "node",
-    format: "esm",
+    format: "cjs",
     write: false,
   });
   return outputFiles.map((file) => file.text).join("");

@@ -8,7 +8,7 @@ export const inside = {
   repo: "/work/repo",
   mirrorObjects: "/mirror.git/objects",
   home: "/home/agent",
-  supervisor: "/run/wheelhouse/supervisor.mjs",
+  supervisor: "/run/wheelhouse/supervisor.cjs",
   proxy: "/run/wheelhouse/proxy.sock",
 };
 
