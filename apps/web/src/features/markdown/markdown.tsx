@@ -2,17 +2,24 @@ import clsx from "clsx";
 import type { MarkedToken, Token, Tokens } from "marked";
 import { Fragment, memo, type ReactNode, useMemo } from "react";
 import { CodeBlock } from "./code-block.tsx";
+import { settledBlocks } from "./settled.ts";
 import { blocksOf, decoded, isSafeLink, languageOf } from "./tokens.ts";
 import "./markdown.css";
 
+type Props = { text: string; streaming?: boolean; className?: string };
+
 /** Tokens become React elements and never HTML, so whatever the text holds stays text. */
-export const Markdown = memo(function Markdown({ text, className }: { text: string; className?: string }) {
-  const blocks = useMemo(() => blocksOf(text), [text]);
+export const Markdown = memo(function Markdown({ text, streaming, className }: Props) {
+  const { blocks, tableRows } = useMemo(
+    () => (streaming ? settledBlocks(text) : { blocks: blocksOf(text) }),
+    [text, streaming],
+  );
   return (
     <div className={clsx("markdown", className)}>
       {inOrder(blocks, (token) => (
         <Block token={token} />
       ))}
+      {tableRows !== undefined && <p className="text-muted">{`Writing a table… row ${Math.max(1, tableRows)}`}</p>}
     </div>
   );
 });

@@ -17,10 +17,10 @@ export const ReplyText = memo(function ReplyText({ id, reply }: { id: string; re
     <>
       {reasoning?.trim() && (
         <Fold id={id} label={reply || text ? "Reasoning" : "Reasoning…"}>
-          <Markdown text={reasoning} />
+          <Markdown text={reasoning} streaming={!reply && !text} />
         </Fold>
       )}
-      {text && <Markdown text={text} />}
+      {text && <Markdown text={text} streaming={!reply} />}
       {reply?.interrupted && <p className="text-muted text-xs italic">Cut off here.</p>}
     </>
   );
