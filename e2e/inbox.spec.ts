@@ -1,6 +1,7 @@
 import { randomUUID } from "node:crypto";
 import { expect } from "@playwright/test";
 import { expectAccessible, test } from "./support/conversation.ts";
+import { watchShifts } from "./support/screens.ts";
 
 test("a conversation is marked as at work and unread, live, until the person opens it on any device", async ({
   open,
@@ -14,6 +15,9 @@ test("a conversation is marked as at work and unread, live, until the person ope
   await expect(row(desk)).toHaveAccessibleDescription("");
 
   await row(owners).click();
+  await expect(desk.page.getByRole("list", { name: "Here now" })).not.toContainText("Owner");
+  const moved = await watchShifts(desk.page);
+  await owner.api.conversation.create.mutate({ spaceId, title: "Newer" });
   const answer = model.next();
   await say("Fix the cart");
   await expect(row(desk)).toHaveAccessibleDescription("Unread. An agent is at work");
@@ -25,6 +29,13 @@ test("a conversation is marked as at work and unread, live, until the person ope
   await say(`@${member.handle} please look`);
   await laptop.page.getByRole("link", { name: /Inbox 1\s+unread/ }).click();
   await expect(laptop.page.getByRole("link", { name: /please look/ })).toBeVisible();
+  await expect(desk.button("1 new")).toBeVisible();
+  expect(await moved()).toEqual([]);
+  await desk.button("1 new").click();
+  await expect(desk.page.getByRole("list", { name: "Conversations" }).getByRole("link")).toContainText([
+    "Elsewhere",
+    "Newer",
+  ]);
   await row(desk).click();
   await expect(laptop.page.getByText("Nothing needs you")).toBeVisible();
   await expect(row(laptop)).toHaveAccessibleDescription("");

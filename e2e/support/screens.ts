@@ -13,12 +13,16 @@ export async function expectAccessibleInBothThemes(page) {
 
 /** Starts to watch the page. What it gives lists the text of all that has moved on screen since. */
 export async function watchShifts(page) {
-  const moved = await page.evaluateHandle(() => {
-    const texts = [];
-    new PerformanceObserver((list) => {
-      for (const { sources } of list.getEntries()) texts.push(...sources.map(({ node }) => node?.textContent));
-    }).observe({ type: "layout-shift" });
-    return texts;
+  const watcher = await page.evaluateHandle(() => {
+    const shifts = [];
+    const observer = new PerformanceObserver((list) => shifts.push(...list.getEntries()));
+    observer.observe({ type: "layout-shift" });
+    return async () => {
+      // A shift is known only once its frame is painted.
+      await new Promise((resolve) => requestAnimationFrame(() => requestAnimationFrame(resolve)));
+      shifts.push(...observer.takeRecords());
+      return shifts.flatMap(({ sources }) => sources.map(({ node }) => node?.textContent));
+    };
   });
-  return () => moved.jsonValue();
+  return () => watcher.evaluate((moved) => moved());
 }

@@ -1,4 +1,4 @@
-import { useQuery } from "@tanstack/react-query";
+import { useQuery, useQueryClient } from "@tanstack/react-query";
 import {
   AtSign,
   Bell,
@@ -12,12 +12,12 @@ import {
 } from "lucide-react";
 import { useState } from "react";
 import { ActionButton, attempt } from "../../ui/action.tsx";
-import { IconButton } from "../../ui/button.tsx";
+import { Button, IconButton } from "../../ui/button.tsx";
 import { formatMoment } from "../../ui/dates.ts";
-import { Disclosure } from "../../ui/disclosure.tsx";
 import { Link } from "../../ui/link.tsx";
 import { Row, Rows } from "../../ui/rows.tsx";
 import { Empty, Loaded } from "../../ui/states.tsx";
+import { catchUp, useSteady } from "../../ui/steady.ts";
 import { toast } from "../../ui/toast.tsx";
 import { type Outputs, useTRPC, useTRPCClient } from "../api/client.tsx";
 import { useMe } from "../api/me.ts";
@@ -51,11 +51,24 @@ function AllowNotifications() {
 
 type InboxItem = Outputs["inbox"]["list"][number];
 
+/** Dismisses an item; with no id, all of them. */
+function useDismiss() {
+  const client = useTRPCClient();
+  const queries = useQueryClient();
+  const list = useTRPC().inbox.list.pathFilter();
+  return async (notificationId?: string) => {
+    await client.inbox.markRead.mutate({ notificationId });
+    await queries.invalidateQueries(list);
+    catchUp();
+  };
+}
+
 export function InboxPage() {
   const inbox = useQuery(useTRPC().inbox.list.queryOptions());
-  const client = useTRPCClient();
-  const dismissAll = inbox.data?.some(({ read }) => !read) && (
-    <ActionButton action={() => client.inbox.markRead.mutate({})}>Dismiss all</ActionButton>
+  const dismiss = useDismiss();
+  const [read, setRead] = useState(false);
+  const dismissAll = inbox.data?.some((item) => !item.read) && (
+    <ActionButton action={() => dismiss()}>Dismiss all</ActionButton>
   );
   return (
     <Page
@@ -67,43 +80,65 @@ export function InboxPage() {
         </>
       }
     >
-      <Loaded query={inbox}>{(items) => <Items items={items} />}</Loaded>
+      <Column>
+        <div className="-mb-6 flex gap-1">
+          {[false, true].map((each) => (
+            <Button
+              key={String(each)}
+              size="sm"
+              variant={each === read ? "secondary" : "ghost"}
+              className={each === read ? "" : "border border-transparent"}
+              aria-pressed={each === read}
+              onClick={() => setRead(each)}
+            >
+              {each ? "Dealt with" : "Waiting"}
+            </Button>
+          ))}
+        </div>
+        <Loaded query={inbox}>
+          {(items) => (
+            <Items
+              key={String(read)}
+              read={read}
+              data={items.filter((item) => item.read === read)}
+              isFetching={inbox.isFetching}
+            />
+          )}
+        </Loaded>
+      </Column>
     </Page>
   );
 }
 
-function Items({ items }: { items: InboxItem[] }) {
+/** New items go to the end, and one that is dealt with elsewhere fades in its place. */
+function Items({ read, ...query }: { read: boolean; data: InboxItem[]; isFetching: boolean }) {
   const { handle } = useMe();
-  const rowsOf = (read: boolean) =>
-    items.flatMap((item) => (item.read === read ? <Item key={item.id} item={item} /> : []));
-  const [waiting, earlier] = [rowsOf(false), rowsOf(true)];
+  const { shown, isGone } = useSteady(query, { append: true });
+  if (!read && query.data.length === 0) {
+    return (
+      <Empty title="Nothing needs you" icon={<Inbox />}>
+        Mentions of @{handle}, handoffs, commands and plans to approve, and your goals that pause or end show here until
+        they are dealt with.
+      </Empty>
+    );
+  }
   return (
-    <Column>
-      {waiting.length > 0 ? (
-        <Rows>{waiting}</Rows>
-      ) : (
-        <Empty title="Nothing needs you" icon={<Inbox />}>
-          Mentions of @{handle}, handoffs, commands and plans to approve, and your goals that pause or end show here
-          until they are dealt with.
-        </Empty>
-      )}
-      {earlier.length > 0 && (
-        <Disclosure summary="Dealt with">
-          <Rows>{earlier}</Rows>
-        </Disclosure>
-      )}
-    </Column>
+    <Rows empty="Nothing has been dealt with yet.">
+      {shown.map((item) => (
+        <Item key={item.id} item={item} faded={read || isGone(item)} />
+      ))}
+    </Rows>
   );
 }
 
-function Item({ item }: { item: InboxItem }) {
-  const client = useTRPCClient();
+function Item({ item, faded }: { item: InboxItem; faded: boolean }) {
+  const dismiss = useDismiss();
   const { id, title, space } = item.conversation;
   const Icon = icons[item.kind] ?? Bell;
   const link = (
     <Link
       href={conversationPath({ spaceId: space.id, conversationId: id })}
-      className={`after:absolute after:inset-0 hover:underline ${item.read ? "font-normal text-muted" : ""}`}
+      className={`after:absolute after:inset-0 hover:underline ${faded ? "text-muted" : ""}`}
     >
       {item.text}
     </Link>
@@ -115,11 +150,7 @@ function Item({ item }: { item: InboxItem }) {
       detail={`${formatMoment(item.at)} · ${space.name} · ${title || "Untitled"}`}
     >
       {!item.read && (
-        <IconButton
-          label="Dismiss"
-          className="relative"
-          onClick={() => attempt(client.inbox.markRead.mutate({ notificationId: item.id }))}
-        >
+        <IconButton label="Dismiss" className="relative" onClick={() => attempt(dismiss(item.id))}>
           <Check />
         </IconButton>
       )}

@@ -29,7 +29,7 @@ export function LeftColumn() {
         <NavLink href="/inbox">
           <Inbox /> Inbox
           {Boolean(unread) && (
-            <span className="ml-auto rounded-full bg-accent px-1.5 text-xs font-medium text-on-accent">
+            <span className="ml-auto w-7 rounded-full bg-accent text-center text-xs font-medium text-on-accent tabular-nums">
               {unread}
               <span className="sr-only"> unread</span>
             </span>

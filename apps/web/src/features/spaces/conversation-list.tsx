@@ -1,8 +1,9 @@
 import { useMutation } from "@tanstack/react-query";
 import { Archive, ChevronDown, Plus } from "lucide-react";
 import { usePathname } from "next/navigation";
-import { useState } from "react";
+import { useLayoutEffect, useState } from "react";
 import { Loaded } from "../../ui/states.tsx";
+import { catchUp, useSteady } from "../../ui/steady.ts";
 import { toast } from "../../ui/toast.tsx";
 import { useHasRole } from "../api/me.ts";
 import { useMarks } from "../inbox/marks.tsx";
@@ -15,63 +16,103 @@ const mostAtOnce = 120;
 export function ConversationList({ spaceId }: { spaceId: string }) {
   const create = useMutation({ mutationFn: useNewConversation(spaceId), onError: (error) => toast(error.message) });
   const [showArchived, setShowArchived] = useState(false);
-  // What is below the list would be pushed down as it arrives.
-  const isListed = !useConversations(spaceId).isPending;
+  const active = useList(spaceId, false);
   return (
     <div className="mb-2 ml-4 flex flex-col gap-px border-l pl-1.5">
-      {useHasRole("member") && (
-        <button
-          type="button"
-          className={navRowClass}
-          // A double click makes one conversation, and one checkout.
-          onClick={({ detail: clicks }) => clicks < 2 && !create.isPending && create.mutate()}
-        >
-          <Plus /> New conversation
-        </button>
-      )}
-      <Conversations spaceId={spaceId} archived={false} />
+      <div className="flex items-center">
+        {useHasRole("member") ? (
+          <button
+            type="button"
+            className={`${navRowClass} flex-1`}
+            // A double click makes one conversation, and one checkout.
+            onClick={({ detail: clicks }) => clicks < 2 && !create.isPending && create.mutate()}
+          >
+            <Plus /> <span className="truncate">New conversation</span>
+          </button>
+        ) : (
+          <p className="flex h-9 flex-1 items-center px-2 text-muted text-xs md:h-7.5">Conversations</p>
+        )}
+        {active.arrived.length > 0 && (
+          <button
+            type="button"
+            title="Show them in the list"
+            onClick={catchUp}
+            className="h-6 w-13 shrink-0 rounded-full bg-accent/10 font-medium text-accent text-xs tabular-nums"
+          >
+            {active.arrived.length > 9 ? "9+" : active.arrived.length} new
+          </button>
+        )}
+      </div>
+      <Conversations list={active} />
       <button
         type="button"
-        hidden={!isListed}
+        // It would be pushed down as the list arrives.
+        hidden={active.query.isPending}
         className={`${navRowClass} text-xs`}
         aria-expanded={showArchived}
         onClick={() => setShowArchived(!showArchived)}
       >
         <Archive /> Archived
       </button>
-      {showArchived && <Conversations spaceId={spaceId} archived />}
+      {showArchived && <Archived spaceId={spaceId} />}
     </div>
   );
 }
 
-function Conversations({ spaceId, archived }: { spaceId: string; archived: boolean }) {
+function useList(spaceId: string, archived: boolean) {
   const [limit, setLimit] = useState(conversationsPerPage);
-  const marks = useMarks(spaceId);
+  const query = useConversations(spaceId, { archived, limit });
+  const { shown, arrived, isGone } = useSteady(query);
   const path = usePathname();
+  const isOpen = ({ id }: { id: string }) => path === conversationPath({ spaceId, conversationId: id });
+  const isOpenMissing = arrived.some(isOpen);
+  useLayoutEffect(() => {
+    if (isOpenMissing) catchUp();
+  }, [isOpenMissing]);
+  // One that newer ones have pushed off a full page is still there.
+  const listedSince = query.data?.[limit - 1]?.activeAt ?? 0;
+  return {
+    spaceId,
+    archived,
+    query,
+    arrived,
+    rows: shown.map((each) => ({
+      conversation: each,
+      isOpen: isOpen(each),
+      isGone: isGone(each) && each.activeAt > listedSince,
+    })),
+    hasMore: shown.length === limit,
+    showMore() {
+      setLimit(limit + Math.min(limit, mostAtOnce));
+      catchUp();
+    },
+  };
+}
+
+const Archived = ({ spaceId }: { spaceId: string }) => <Conversations list={useList(spaceId, true)} />;
+
+function Conversations({ list }: { list: ReturnType<typeof useList> }) {
+  const { spaceId, archived, query, rows, hasMore, showMore } = list;
+  const marks = useMarks(spaceId);
   return (
-    <Loaded query={useConversations(spaceId, { archived, limit })}>
-      {(conversations) => (
+    <Loaded query={query}>
+      {() => (
         <ul aria-label={archived ? "Archived conversations" : "Conversations"} className="flex flex-col gap-px">
-          {conversations.map((conversation) => (
+          {rows.map((row) => (
             <ConversationRow
-              key={conversation.id}
+              key={row.conversation.id}
               spaceId={spaceId}
-              conversation={conversation}
               archived={archived}
-              isOpen={path === conversationPath({ spaceId, conversationId: conversation.id })}
-              {...marks[conversation.id]}
+              {...row}
+              {...marks[row.conversation.id]}
             />
           ))}
-          {archived && conversations.length === 0 && (
+          {archived && rows.length === 0 && (
             <li className="px-2 py-1 text-xs text-muted">None. Archive a conversation from its menu.</li>
           )}
-          {conversations.length === limit && (
+          {hasMore && (
             <li className="grid">
-              <button
-                type="button"
-                className={navRowClass}
-                onClick={() => setLimit(limit + Math.min(limit, mostAtOnce))}
-              >
+              <button type="button" className={navRowClass} onClick={showMore}>
                 <ChevronDown /> Show more
               </button>
             </li>

@@ -9,6 +9,7 @@ import { Field } from "../../ui/field.tsx";
 import { Form } from "../../ui/form.tsx";
 import { Link, navigate } from "../../ui/link.tsx";
 import { Menu, MenuItem } from "../../ui/menu.tsx";
+import { catchUp } from "../../ui/steady.ts";
 import { type Outputs, useTRPC, useTRPCClient } from "../api/client.tsx";
 import { useHasRole, useMe } from "../api/me.ts";
 import { Mark, type Marks } from "../inbox/marks.tsx";
@@ -20,6 +21,8 @@ type RowProps = Marks & {
   conversation: Outputs["conversation"]["list"][number];
   archived: boolean;
   isOpen: boolean;
+  /** Someone else has taken it off this list, where it keeps its place for now. */
+  isGone: boolean;
 };
 
 // Out of the way until it is wanted, except where nothing can hover.
@@ -29,7 +32,7 @@ const givesWay = "pointer-coarse:right-6 pointer-fine:group-focus-within:opacity
 
 /** It is told whether it is open, so that going elsewhere renders two rows and not the whole list. */
 export const ConversationRow = memo(function ConversationRow(props: RowProps) {
-  const { spaceId, conversation, archived, isOpen, working } = props;
+  const { spaceId, conversation, archived, isOpen, isGone, working } = props;
   const unread = props.unread && !isOpen;
   const api = useTRPCClient().conversation;
   const lists = useTRPC().conversation.list.pathFilter();
@@ -43,11 +46,13 @@ export const ConversationRow = memo(function ConversationRow(props: RowProps) {
   const isMine = useMe().id === conversation.createdById;
   const mayDelete = useHasRole("admin") || isMine;
 
+  const relist = () => queries.invalidateQueries(lists).then(catchUp);
+
   async function remove() {
     const text = "Its transcript and its checkout, with any work that was not pushed, are deleted for everyone.";
     if (!(await confirm({ title: `Delete “${title}”?`, text, action: "Delete" }))) return;
     await api.delete.mutate({ conversationId });
-    await queries.invalidateQueries(lists);
+    await relist();
     if (location.pathname === path) navigate(`/s/${spaceId}`, { replace: true });
   }
 
@@ -58,8 +63,13 @@ export const ConversationRow = memo(function ConversationRow(props: RowProps) {
   );
   return (
     <li className="group relative">
-      <Link href={path} title={title} aria-describedby={markId} {...navLinkProps(isOpen, "pr-7 pointer-coarse:pr-12")}>
-        <span className={clsx("truncate", unread && "font-medium text-ink")}>{title}</span>
+      <Link
+        href={path}
+        title={isGone ? `${title} (${archived ? "restored" : "archived"} or deleted)` : title}
+        aria-describedby={markId}
+        {...navLinkProps(isOpen, "pr-7 pointer-coarse:pr-12")}
+      >
+        <span className={clsx("truncate", unread && "font-medium text-ink", isGone && "line-through")}>{title}</span>
       </Link>
       <Mark
         id={markId}
@@ -67,12 +77,12 @@ export const ConversationRow = memo(function ConversationRow(props: RowProps) {
         working={working}
         className={clsx("absolute inset-y-0 right-0", isMember && givesWay)}
       />
-      {isMember && (
+      {isMember && !isGone && (
         <Menu button={button}>
           <MenuItem onClick={() => setRenaming(true)}>
             <Pencil /> Rename
           </MenuItem>
-          <MenuItem onClick={() => attempt(api.archive.mutate({ conversationId, archived: !archived }))}>
+          <MenuItem onClick={() => attempt(api.archive.mutate({ conversationId, archived: !archived }).then(relist))}>
             {archived ? <ArchiveRestore /> : <Archive />} {archived ? "Restore" : "Archive"}
           </MenuItem>
           {mayDelete && (
