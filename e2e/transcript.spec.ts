@@ -2,7 +2,9 @@ import { expect } from "@playwright/test";
 import { startStack } from "@wheelhouse/testing/stack";
 import { expectAccessible, test } from "./support/conversation.ts";
 import { addPerson, ownerOf } from "./support/people.ts";
+import { watchShifts } from "./support/screens.ts";
 
+const phone = { viewport: { width: 390, height: 844 }, hasTouch: true, isMobile: true };
 const paragraphs = (name, count) => Array.from({ length: count }, (_, n) => `${name} ${n + 1}.\n\n`).join("");
 
 test("P29: after a cut in mid-reply the page catches up, with everything once and in order", async ({
@@ -130,18 +132,32 @@ test("P20: a rate limit shows its reason and a wait that can be cancelled", asyn
   await expect(page.getByText("or /retry the turn")).toBeVisible();
 });
 
-test("a message sent during a run is visibly queued and steers it, and Esc stops a running command", async ({
+test("a message sent during a run is visibly queued and steers it, Esc stops a command, and nothing moves", async ({
   open,
   team,
   model,
+  conversation: { conversationId },
 }) => {
-  const [member, owner] = [await open(), await open(team.owner)];
+  const owner = await open(team.owner, phone);
+  const movedOnPhone = await watchShifts(owner.page);
+  const member = await open();
   const [first, second] = [model.next(), model.next()];
   await member.say("Tidy the cart");
   const answer = await first;
-  await owner.say("Keep the old name");
+  await expect(member.running).toBeVisible();
+  await expect(member.transcript).not.toContainText("Sending");
+  const movedOnDesk = await watchShifts(member.page);
+  await team.owner.api.command.submit.mutate({ conversationId, key: "steer", text: "Keep the old name" });
   await expect(member.transcript.getByRole("article", { name: "Owner" })).toContainText("Queued");
 
+  for (const [piece, shown] of [
+    ["See [the guide](https://example.com/a/long/way/down", "See"],
+    [") first.\n\n| File | Lines |\n|-|-|\n| a | 1 |\n", "Writing a table"],
+    ["| src/cart/total.js | 2 |\n\n", "src/cart/total.js"],
+  ]) {
+    answer.write(piece);
+    for (const { transcript } of [owner, member]) await expect(transcript).toContainText(shown);
+  }
   answer.call("read", { path: "cart.js" });
   (await second).call("bash", { command: "echo under $((6 * 7)); sleep 100" });
   expect(JSON.stringify(model.requests.at(-1))).toContain("Keep the old name");
@@ -152,6 +168,7 @@ test("a message sent during a run is visibly queued and steers it, and Esc stops
   await member.composer.press("Escape");
   await expect(owner.transcript).toContainText("Stopped by Member.");
   await expect(owner.button("Run echo under $((6 * 7)); sleep 100 Stopped")).toBeVisible();
+  expect([await movedOnPhone(), await movedOnDesk()]).toEqual([[], []]);
 });
 
 test("what people, models and tools write stays text, and no image that they name is loaded", async ({
@@ -221,19 +238,30 @@ test("with no sandbox the page says how to get one, and each command waits for t
       await open(await addPerson(stack, "member"), { stack, at }),
     ];
     await expect(member.page.getByText("apt install bubblewrap")).toBeVisible();
-    for (const command of ["echo denied", "echo approved $((6 * 7))"])
-      model.next().then((answer) => answer.call("bash", { command }));
+    const moved = await watchShifts(owner.page);
+    for (const command of ["echo denied", "echo approved $((6 * 7))"]) {
+      model.next().then((answer) => {
+        answer.write(paragraphs("Reason", 20));
+        answer.call("bash", { command });
+      });
+    }
     await member.say("Say something");
 
     await expect(member.page.getByRole("region", { name: "Approval" })).toContainText("Waiting for the owner");
     await expect(member.button("Approve")).toHaveCount(0);
     await expectAccessible(owner.page);
     await owner.button("Deny").click();
+    await expect(member.button("Run echo denied Failed")).toBeAttached();
     await expect(owner.page.getByRole("region", { name: "Approval" })).toContainText("echo approved");
+    await expect(member.page.getByRole("region", { name: "Approval" })).toContainText("echo approved");
+    const card = member.transcript.getByRole("button", { name: /^Run echo approved/ });
+    await expect(card).toBeInViewport({ ratio: 1 });
+    const { y } = await card.boundingBox();
     await owner.button("Approve").click();
-    await expect(member.button("Run echo denied Failed")).toBeVisible();
     await expect(member.transcript).toContainText("Noted.");
-    await member.button("Run echo approved $((6 * 7))").click();
+    expect((await card.boundingBox()).y, "the room that the approval leaves pulls nothing down").toBeLessThanOrEqual(y);
+    expect(await moved()).toEqual([]);
+    await card.click();
     await expect(member.transcript).toContainText("approved 42");
   } finally {
     await stack.stop();

@@ -4,10 +4,13 @@ import { Button } from "./button.tsx";
 
 type EmptyProps = { title: string; icon?: ReactNode; action?: ReactNode; children?: ReactNode };
 
+// Where the height of its place can change under it, that place sets `--state-top`, and it stays put.
+const centred = "mx-auto mt-[var(--state-top,auto)] mb-auto";
+
 /** Its children say what to do next. */
 export function Empty({ title, icon, action, children }: EmptyProps) {
   return (
-    <div className="m-auto flex max-w-md flex-col items-center gap-1.5 p-6 text-center">
+    <div className={`${centred} flex max-w-md flex-col items-center gap-1.5 p-6 text-center`}>
       {icon && <div className="mb-2 rounded-xl border bg-surface p-3 text-muted *:size-5">{icon}</div>}
       <p className="font-semibold">{title}</p>
       <div className="text-muted wrap-anywhere">{children}</div>
@@ -19,7 +22,7 @@ export function Empty({ title, icon, action, children }: EmptyProps) {
 /** It shows only after a moment, so that a quick answer never flickers. */
 export function Loading({ children = "Loading…" }: { children?: ReactNode }) {
   return (
-    <div role="status" data-loading className="m-auto flex animate-appear items-center gap-2 p-6 text-muted">
+    <div role="status" data-loading className={`${centred} flex animate-appear items-center gap-2 p-6 text-muted`}>
       <LoaderCircle className="motion-safe:animate-spin" />
       {children}
     </div>
@@ -43,7 +46,7 @@ type FailedProps = { error: { message: string }; title?: string; retry?(): void 
 
 export function Failed({ error, title = "This could not be loaded", retry }: FailedProps) {
   return (
-    <div role="alert" className="m-auto">
+    <div role="alert" className={`${centred} *:mt-0`}>
       <Empty title={title} icon={<CircleAlert />} action={retry && <Button onClick={() => retry()}>Try again</Button>}>
         {error.message}
       </Empty>

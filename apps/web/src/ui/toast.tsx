@@ -2,11 +2,16 @@ import { createStore } from "./store.ts";
 
 const toasts = createStore<string[]>([]);
 
-/** Says a sentence for about as long as it takes to read. */
+let until = 0;
+let timer: ReturnType<typeof setTimeout> | undefined;
+
+/** Says a sentence for as long as it takes to read. Several go together, as one that went first would move the rest. */
 export function toast(text: string): void {
   if (toasts.get().includes(text)) return;
   toasts.set([...toasts.get(), text]);
-  setTimeout(() => toasts.set(toasts.get().filter((shown) => shown !== text)), 3000 + text.length * 50);
+  until = Math.max(until, Date.now() + 3000 + text.length * 50);
+  clearTimeout(timer);
+  timer = setTimeout(() => toasts.set([]), until - Date.now());
 }
 
 export function Toasts() {

@@ -23,7 +23,7 @@ export function Answers({ all, shown }: Props) {
   }
   const beside = (
     <>
-      <p title={aside.text} className="min-w-0 truncate text-muted">
+      <p title={aside.text} className="min-w-0 flex-1 truncate text-muted">
         {aside.text}
       </p>
       {answer.scripted && <ScriptedBadge />}
@@ -32,35 +32,35 @@ export function Answers({ all, shown }: Props) {
   const controls = (
     <>
       {/* Not among the actions, where Share could take its place under a click. */}
-      {writing && (
-        <IconButton label="Stop the answer" onClick={shown.stop}>
-          <Square className="size-3" />
-        </IconButton>
-      )}
+      <IconButton label="Stop the answer" className={clsx(!writing && "invisible")} onClick={shown.stop}>
+        <Square className="size-3" />
+      </IconButton>
       {all.length > 1 && <Pager all={all} shown={shown} />}
     </>
   );
   return (
     <PrivatePanel title={isHandoff ? "Handoff" : "Side question"} beside={beside} controls={controls} close={close}>
-      <div
-        key={shown.id}
-        aria-live="polite"
-        aria-busy={writing}
-        // biome-ignore lint/a11y/noNoninteractiveTabindex: what scrolls must be reachable by keyboard
-        tabIndex={0}
-        // A document has its room from the start, so that the page stands still while it streams.
-        className={clsx(panelBody, "min-h-11 border-b", isHandoff && "h-[35dvh]")}
-      >
-        <Markdown text={answer.text} />
-      </div>
-      {answer.caveats.length > 0 && <p className="px-3 pt-2 text-warning text-xs">{answer.caveats.join(" ")}</p>}
-      <div className="flex flex-wrap items-center gap-1 p-1.5">
+      {/* It has its room from the start, so that the page stands still while the answer streams. */}
+      <div className={clsx("flex min-h-0 flex-col", isHandoff ? "h-[40dvh]" : "h-[30dvh]")}>
+        <div
+          key={shown.id}
+          aria-live="polite"
+          aria-busy={writing}
+          // biome-ignore lint/a11y/noNoninteractiveTabindex: what scrolls must be reachable by keyboard
+          tabIndex={0}
+          className={clsx(panelBody, "min-h-11 flex-1 border-b")}
+        >
+          <Markdown text={answer.text} streaming={writing} />
+        </div>
+        {answer.caveats.length > 0 && <p className="px-3 pt-2 text-warning text-xs">{answer.caveats.join(" ")}</p>}
         {writing ? (
-          <p className="flex h-7 items-center gap-1.5 px-2 text-muted text-xs">
+          <p className="flex h-10 shrink-0 items-center gap-1.5 px-3.5 text-muted text-xs">
             <LoaderCircle aria-hidden className="size-3 motion-safe:animate-spin" /> Answering…
           </p>
         ) : (
-          <AnswerActions asked={shown} close={close} />
+          <div className="flex flex-wrap items-center gap-1 p-1.5">
+            <AnswerActions asked={shown} close={close} />
+          </div>
         )}
       </div>
     </PrivatePanel>

@@ -32,7 +32,7 @@ function Report({ title, markdown, close }: Shown & { type: "report" } & Closabl
   return (
     <PrivatePanel title={title} close={close}>
       {/* biome-ignore lint/a11y/noNoninteractiveTabindex: what scrolls must be reachable by keyboard */}
-      <div tabIndex={0} className={panelBody}>
+      <div tabIndex={0} className={`${panelBody} max-h-[45dvh]`}>
         <Markdown text={markdown} className="report" />
       </div>
     </PrivatePanel>
@@ -63,7 +63,7 @@ function Problem({ message, suggestions = [], canSendAsText, sendAsText, close }
     close();
   }
   return (
-    <div className="relative mb-2 flex gap-2 rounded-lg border bg-surface py-2 pr-10 pl-3">
+    <div className="relative mt-2 flex gap-2 rounded-lg border bg-surface py-2 pr-10 pl-3">
       <CircleAlert className="mt-0.5 text-danger" />
       <div className="min-w-0">
         <p role="alert" className="wrap-anywhere">

@@ -13,12 +13,12 @@ export function PrivatePanel({ title, beside, controls, close, children }: Props
       aria-label={title}
       tabIndex={-1}
       onKeyDown={(event) => isFreeEscape(event.nativeEvent) && close()}
-      className="-outline-offset-2 mb-2 flex min-h-9 flex-col overflow-hidden rounded-lg border bg-surface"
+      className="-outline-offset-2 mt-2 flex min-h-9 flex-col overflow-hidden rounded-lg border bg-surface"
     >
       <div className="flex h-9 shrink-0 items-center gap-2 border-b pr-1 pl-3">
         <h2 className="max-w-1/2 shrink-0 truncate font-semibold">{title}</h2>
-        {beside}
-        <div className="ml-auto flex shrink-0 items-center">{controls}</div>
+        <div className="flex min-w-0 flex-1 items-center gap-2">{beside}</div>
+        {controls}
         <p className="flex shrink-0 items-center gap-1 text-muted text-xs">
           <EyeOff className="size-3" /> <span className={clsx(beside && "max-sm:sr-only")}>Only you see this</span>
         </p>
@@ -31,4 +31,4 @@ export function PrivatePanel({ title, beside, controls, close, children }: Props
   );
 }
 
-export const panelBody = "max-h-[45dvh] overflow-y-auto px-3 py-2 leading-6 -outline-offset-2";
+export const panelBody = "overflow-y-auto px-3 py-2 leading-6 -outline-offset-2";

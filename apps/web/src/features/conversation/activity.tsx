@@ -1,5 +1,6 @@
 import { useMutation } from "@tanstack/react-query";
-import type { Wait } from "@wheelhouse/core/conversation/state";
+import type { Wait as Cause } from "@wheelhouse/core/conversation/state";
+import clsx from "clsx";
 import { Hourglass, LoaderCircle, ShieldAlert, Square } from "lucide-react";
 import { type ReactNode, useEffect, useState } from "react";
 import { Button } from "../../ui/button.tsx";
@@ -24,34 +25,59 @@ export function useStop(): (() => void) | undefined {
   return useHasRole("member") && stoppable ? stop : undefined;
 }
 
-// A phone has no room for these beside a status, which would otherwise add a line.
-const givesWay = "max-sm:group-has-data-status/line:sr-only";
+/** What holds the run up. A decided approval no longer does. */
+const useWait = () =>
+  useLive(({ state }) => {
+    const wait = state?.run?.stoppedBy ? undefined : state?.run?.wait;
+    return wait?.type === "approval" && wait.decision ? undefined : wait;
+  });
 
-/** What the run waits for, if anything, and one line on who is working and typing. */
-export function Activity({ children }: { children?: ReactNode }) {
+/** The card for a wait that a person can end. */
+export function Wait() {
+  const wait = useWait();
+  const stop = useStop();
+  if (wait?.type === "retry") return <RetryWait wait={wait} cancel={stop} />;
+  return wait?.type === "approval" && <Approval key={wait.callId} wait={wait} />;
+}
+
+export const Activity = () => (
+  <>
+    <Wait />
+    <ActivityLine />
+  </>
+);
+
+// A status lies over these, on a phone also over the agent's cell.
+const covered = "group-has-data-status/line:opacity-0";
+const coveredOnPhone = "max-sm:group-has-data-status/line:opacity-0";
+
+/** Who is typing, who is working, and Stop. Each has a cell of its own, so none moves another. */
+export function ActivityLine({ children }: { children?: ReactNode }) {
   const run = useLive(({ state }) => state?.run);
   const stop = useStop();
-  const wait = run?.stoppedBy ? undefined : run?.wait;
-  const awaitsOwner = wait?.type === "approval" && !wait.decision;
-  const doing = run?.stoppedBy ? "stopping" : (wait && wait.type !== "approval") || awaitsOwner ? "waiting" : "working";
+  const wait = useWait();
+  const doing = run?.stoppedBy ? "stopping" : wait ? "waiting" : "working";
   return (
-    <>
-      {wait?.type === "retry" && <RetryWait wait={wait} cancel={stop} />}
-      {awaitsOwner && <Approval key={wait.callId} wait={wait} />}
-      <div className="group/line flex min-h-8 shrink-0 items-center gap-x-2 px-1 text-muted text-xs">
-        <p role="status" className="flex max-w-1/2 shrink-0 items-center gap-2 empty:-mr-2">
-          {run && <LoaderCircle className="size-3.5 text-accent motion-safe:animate-spin" />}
-          {run && <span className={`truncate ${givesWay}`}>{`${run.agent.name} is ${doing}…`}</span>}
-        </p>
-        {stop && wait?.type !== "retry" && (
-          <Button size="sm" variant="ghost" title="Stop (Esc)" onClick={stop}>
-            <Square className="size-2.5 fill-current" /> Stop
-          </Button>
+    <div className="group/line grid min-h-8 shrink-0 grid-cols-[minmax(0,1fr)_10rem_3.75rem] items-center pl-1 text-muted text-xs *:row-start-1 lg:grid-cols-[minmax(0,1fr)_12rem_3.75rem]">
+      <Typing />
+      <div className="col-start-1 col-end-2 max-sm:col-end-3">{children}</div>
+      <p
+        role="status"
+        className={clsx("pointer-events-none col-start-2 flex items-center justify-end gap-2", coveredOnPhone)}
+      >
+        {run && <LoaderCircle className="size-3.5 text-accent motion-safe:animate-spin" />}
+        {run && (
+          <span className="flex min-w-0 whitespace-pre">
+            <span className="truncate">{run.agent.name}</span> is <span className="w-15 shrink-0">{`${doing}…`}</span>
+          </span>
         )}
-        {children}
-        <Typing />
-      </div>
-    </>
+      </p>
+      {stop && (
+        <Button size="sm" variant="ghost" title="Stop (Esc)" className="col-start-3" onClick={stop}>
+          <Square className="size-2.5 fill-current" /> Stop
+        </Button>
+      )}
+    </div>
   );
 }
 
@@ -60,16 +86,12 @@ function Typing() {
   const names = useLive((live) => live.people).flatMap(({ id, name, typing }) => (typing && id !== me.id ? name : []));
   if (names.length === 0) return null;
   const who = names.length > 2 ? "Several people" : names.join(" and ");
-  return (
-    <p
-      className={`min-w-0 flex-1 truncate text-right ${givesWay}`}
-    >{`${who} ${names.length > 1 ? "are" : "is"} typing…`}</p>
-  );
+  return <p className={clsx("col-start-1 truncate", covered)}>{`${who} ${names.length > 1 ? "are" : "is"} typing…`}</p>;
 }
 
 const card = "mt-2 shrink-0 rounded-lg border border-warning/30 bg-warning/10 px-3 py-2 text-xs";
 
-function RetryWait({ wait, cancel }: { wait: Wait & { type: "retry" }; cancel?(): void }) {
+function RetryWait({ wait, cancel }: { wait: Cause & { type: "retry" }; cancel?(): void }) {
   const [now, setNow] = useState(Date.now);
   useEffect(() => {
     const timer = setInterval(() => setNow(Date.now()), 500);
@@ -81,7 +103,7 @@ function RetryWait({ wait, cancel }: { wait: Wait & { type: "retry" }; cancel?()
       <Hourglass className="text-warning" />
       <div className="min-w-0 flex-1">
         <p role="timer" className="font-medium tabular-nums">
-          Trying again {seconds > 0 ? `in ${seconds} s` : "now"} · attempt {wait.attempt} of {wait.attempts}
+          {`Trying again ${seconds > 0 ? `in ${seconds} s` : "now"} · attempt ${wait.attempt} of ${wait.attempts}`}
         </p>
         <p className="wrap-anywhere line-clamp-3">{wait.reason}</p>
       </div>
@@ -94,7 +116,7 @@ function RetryWait({ wait, cancel }: { wait: Wait & { type: "retry" }; cancel?()
   );
 }
 
-function Approval({ wait: { callId, command } }: { wait: Wait & { type: "approval" } }) {
+function Approval({ wait: { callId, command } }: { wait: Cause & { type: "approval" } }) {
   const { conversationId } = useLiveStore();
   const isOwner = useHasRole("owner");
   const { mutate, isPending } = useMutation(useTRPC().conversation.approve.mutationOptions(sayWhy));

@@ -13,18 +13,27 @@ import { useLive } from "./live.tsx";
 
 const tones = {
   neutral: "bg-surface [&_svg]:text-muted",
-  warning: "bg-warning/10 [&_svg]:text-warning",
-  danger: "bg-danger/10 [&_svg]:text-danger",
+  warning: "border-warning/30 bg-warning/10 [&_svg]:text-warning",
+  danger: "border-danger/30 bg-danger/10 [&_svg]:text-danger",
 };
 
-type BannerProps = { icon: ReactNode; tone?: keyof typeof tones; action?: ReactNode; children: ReactNode };
+type BannerProps = {
+  icon: ReactNode;
+  tone?: keyof typeof tones;
+  action?: ReactNode;
+  below?: ReactNode;
+  children: ReactNode;
+};
 
-function Banner({ icon, tone = "neutral", action, children }: BannerProps) {
+function Banner({ icon, tone = "neutral", action, below, children }: BannerProps) {
   return (
-    <div className={clsx("flex min-h-9 items-center gap-2 border-b px-4 py-1 text-xs", tones[tone])}>
-      {icon}
-      <p className="wrap-anywhere min-w-0 flex-1">{children}</p>
-      {action}
+    <div className={clsx("mt-2 max-h-[33dvh] shrink-0 overflow-y-auto rounded-lg border text-xs", tones[tone])}>
+      <div className="flex min-h-9 items-center gap-2.5 px-3 py-1.5">
+        {icon}
+        <p className="wrap-anywhere min-w-0 flex-1">{children}</p>
+        {action}
+      </div>
+      {below}
     </div>
   );
 }
@@ -32,11 +41,11 @@ function Banner({ icon, tone = "neutral", action, children }: BannerProps) {
 /** Whatever stands between a message and its answer. */
 export function Banners() {
   return (
-    <div role="status" className="max-h-1/2 shrink-0 overflow-y-auto">
+    <div role="status" className="dock">
       <Archived />
-      <Host />
-      <NoModel />
       <Checkout />
+      <NoModel />
+      <Host />
     </div>
   );
 }
@@ -105,20 +114,18 @@ function Checkout() {
   if (checkout?.status !== "setting-up" || !host.running) return null;
   return (
     <div className="animate-appear">
-      <Banner icon={<LoaderCircle className="motion-safe:animate-spin" />}>
+      <Banner icon={<LoaderCircle className="motion-safe:animate-spin" />} below={<SetUpOutput />}>
         Running the set-up command… You can write already.
       </Banner>
-      <SetUpOutput />
     </div>
   );
 }
 
 function SetUpOutput() {
   const output = useLive(({ streaming }) => (streaming?.stream === "setup" ? streaming.output?.text : undefined));
-  if (!output) return null;
   return (
-    <div aria-live="off" className="border-b bg-surface px-1 text-muted">
-      <Output text={output} tail />
+    <div aria-live="off" className="h-24 border-t text-muted *:h-full">
+      <Output text={output ?? "No output yet."} tail />
     </div>
   );
 }

@@ -9,10 +9,10 @@ import { AsidePanel } from "../asides/aside-panel.tsx";
 import { Composer } from "../composer/composer.tsx";
 import { useDesk } from "../composer/desk.ts";
 import { GuideSlot } from "../demo/guide-slot.tsx";
-import { column } from "../transcript/row-view.tsx";
 import type { Unconfirmed } from "../transcript/rows.ts";
 import { Transcript } from "../transcript/transcript.tsx";
-import { Activity } from "./activity.tsx";
+import { ActivityLine, Wait } from "./activity.tsx";
+import { Banners } from "./banners.tsx";
 import { useDetails } from "./details.ts";
 import { useLive } from "./live.tsx";
 import { StatusLine } from "./status-line.tsx";
@@ -53,21 +53,28 @@ export function Chat() {
       onDragOver={onDrag}
       onDragLeave={onDrag}
       onDrop={onDrag}
-      className="relative flex min-w-0 flex-1 flex-col"
+      className="relative flex min-w-0 flex-1 flex-col pb-3"
     >
       <TabBar />
-      <div className="relative flex min-h-20 flex-1 flex-col">
+      <div className="relative flex min-h-20 flex-1 flex-col [--state-top:min(16dvh,8rem)]">
         <div className={clsx("flex min-h-0 flex-1 flex-col", tab.kind !== "chat" && "invisible")}>
           <Transcript unconfirmed={unconfirmed} empty={<FirstSteps />} />
         </div>
         {tab.kind !== "chat" && <TabPanel key={keyOf(tab)} tab={tab} />}
       </div>
-      <div className={`${column} flex min-h-0 flex-col pb-3`}>
-        <Activity>
-          <StatusLine />
-        </Activity>
-        <GuideSlot />
+      {/* The shorter its stay, the higher its place. So the composer's notice goes above what is ordered last. */}
+      <div className="dock">
+        <Wait />
+      </div>
+      <Banners />
+      <div className="dock *:order-last">
         <AsidePanel />
+        <ActivityLine>
+          <StatusLine />
+        </ActivityLine>
+        <GuideSlot />
+      </div>
+      <div className="dock *:last:order-last">
         <Composer />
       </div>
       {dropping && (

@@ -10,7 +10,6 @@ import { Closed } from "../shell/closed.tsx";
 import { NavigationButton } from "../shell/navigation-button.tsx";
 import { TodoSection } from "../todo/todo-section.tsx";
 import { WorkersSection } from "../workers/workers-section.tsx";
-import { Banners } from "./banners.tsx";
 import { Chat } from "./chat.tsx";
 import { DetailsContext, useDescription } from "./details.ts";
 import { Header } from "./header.tsx";
@@ -54,7 +53,6 @@ function Contents({ conversationId }: { conversationId: string }) {
   return (
     <DetailsContext value={details}>
       <Header />
-      <Banners />
       <div className="relative flex min-h-0 flex-1">
         <Chat />
         <Sidebar>

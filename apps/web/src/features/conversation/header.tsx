@@ -1,6 +1,6 @@
 import { Users } from "lucide-react";
 import { Avatar } from "../../ui/avatar.tsx";
-import { Badge } from "../../ui/badge.tsx";
+import { useMe } from "../api/me.ts";
 import { MeterChip } from "../context/meter-chip.tsx";
 import { NavigationButton } from "../shell/navigation-button.tsx";
 import { useDetails } from "./details.ts";
@@ -18,8 +18,7 @@ export function Header() {
       <title>{`${shown} · ${space.name} · Wheelhouse`}</title>
       <NavigationButton />
       <h1 className="min-w-0 flex-1 truncate font-semibold">{shown}</h1>
-      {/* What comes and goes is next to the title, which gives way, so that the controls stay where they are. */}
-      <ModeChip />
+      {/* Each has a fixed width, so that none moves another as it changes. */}
       <WhoIsHere />
       <ModelMenu />
       <div className="w-16 shrink-0">
@@ -30,38 +29,28 @@ export function Header() {
   );
 }
 
-function ModeChip() {
-  const mode = useLive(({ state }) => state?.mode);
-  if (!mode) return null;
-  return (
-    <Badge tone="accent" title={`Leave it with /${mode}`}>
-      <span>
-        {mode === "plan" ? "Plan" : "Vibe"} <span className="max-sm:sr-only">mode</span>
-      </span>
-    </Badge>
-  );
-}
-
 function WhoIsHere() {
-  const people = useLive((live) => live.people);
+  const me = useMe();
+  // This person's face has the first place, and newcomers line up beside it.
+  const people = useLive((live) => live.people).toSorted((a, b) => Number(b.id === me.id) - Number(a.id === me.id));
   const others = people.slice(facesAtMost).map(({ name }) => name);
   return (
     <>
-      {/* On a phone, faces would leave the title no room. */}
+      {/* On a narrow screen, faces would leave the title no room. */}
       {people.length > 1 && (
-        <p aria-hidden className="flex items-center gap-1 pl-1 text-muted text-xs tabular-nums sm:hidden">
+        <p aria-hidden className="flex w-9 shrink-0 items-center gap-1 pl-1 text-muted text-xs tabular-nums lg:hidden">
           <Users className="size-3.5" /> {people.length}
         </p>
       )}
-      <ul aria-label="Here now" className="flex shrink-0 items-center px-1 -space-x-0.5 max-sm:sr-only sm:min-w-5">
+      <ul aria-label="Here now" className="flex w-28 shrink-0 flex-row-reverse items-center px-1 max-lg:sr-only">
         {people.slice(0, facesAtMost).map(({ id, name }) => (
-          <li key={id} className="flex">
+          <li key={id} className="-ml-0.5 flex">
             <Avatar name={name} size="sm" className="ring-2 ring-canvas" />
             <span className="sr-only">{name}</span>
           </li>
         ))}
         {others.length > 0 && (
-          <li title={others.join(", ")} className="pl-2 text-muted text-xs">
+          <li title={others.join(", ")} className="pr-1.5 text-muted text-xs">
             +{others.length}
             <span className="sr-only">: {others.join(", ")}</span>
           </li>

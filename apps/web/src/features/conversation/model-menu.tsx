@@ -1,4 +1,4 @@
-import { Cpu } from "lucide-react";
+import { ChevronDown, Cpu } from "lucide-react";
 import { Menu, MenuItem } from "../../ui/menu.tsx";
 import { useCatalog } from "../composer/catalog.ts";
 import { useDesk } from "../composer/desk.ts";
@@ -13,17 +13,18 @@ export function ModelMenu() {
   const button = (
     <button
       type="button"
-      title="The conversation’s model"
-      className="flex h-7 min-w-0 max-w-2/5 shrink-0 items-center gap-1.5 rounded-md px-1.5 text-muted text-xs hover:bg-hover"
+      title={`The conversation’s model: ${model.name}`}
+      className="flex h-7 shrink-0 items-center gap-1.5 rounded-md px-1.5 text-muted text-xs hover:bg-hover sm:w-48 sm:border xl:w-56"
     >
       <Cpu className="size-3.5" />
       <span className="sr-only">Model: </span>
-      <span className="truncate max-sm:sr-only">{model.name}</span>
+      <span className="flex-1 truncate text-left max-sm:sr-only">{model.name}</span>
       {model.scripted && (
         <span className="flex max-sm:sr-only">
           <ScriptedBadge />
         </span>
       )}
+      <ChevronDown className="size-3.5 max-sm:hidden" />
     </button>
   );
   return (

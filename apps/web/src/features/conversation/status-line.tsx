@@ -39,13 +39,17 @@ function useStatus(): Status | undefined {
 export function StatusLine() {
   const status = useStatus();
   return (
-    <p
-      role="status"
-      data-status={status && ""}
-      className={clsx("wrap-anywhere flex min-w-0 items-center gap-2 leading-3.5 *:size-3.5", status?.className)}
-    >
-      {status?.icon}
-      {status?.text}
-    </p>
+    <div role="status" className="min-h-8">
+      {status && (
+        <p
+          key={status.text}
+          data-status
+          className={clsx("wrap-anywhere flex min-h-8 items-center gap-2 leading-3.5 *:size-3.5", status.className)}
+        >
+          {status.icon}
+          {status.text}
+        </p>
+      )}
+    </div>
   );
 }

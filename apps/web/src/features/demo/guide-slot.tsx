@@ -24,7 +24,10 @@ function Frame({ storageKey }: { storageKey: string }) {
   }
   if (dismissed) return null;
   return (
-    <section aria-label="Tour" className="mb-2 flex min-h-34 flex-col rounded-lg border bg-surface sm:min-h-24">
+    <section
+      aria-label="Tour"
+      className="mb-2 flex min-h-34 shrink-0 flex-col rounded-lg border bg-surface sm:min-h-24"
+    >
       <Suspense>
         <Guide storageKey={storageKey} dismiss={dismiss} />
       </Suspense>

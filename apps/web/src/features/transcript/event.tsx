@@ -1,14 +1,12 @@
 import { eventWords } from "@wheelhouse/core/history/event-words";
 import clsx from "clsx";
 import { CircleAlert, CircleStop, Compass, Cpu, ImageOff, Info, type LucideIcon } from "lucide-react";
-import { type ReactNode, Suspense } from "react";
-import { onDemand } from "../../ui/on-demand.tsx";
+import type { ReactNode } from "react";
 import { BreakLine } from "../context/break-line.tsx";
+import { ReceiptCard } from "../goals/receipt-card.tsx";
 import { Fold } from "./fold.tsx";
 import { Output } from "./output.tsx";
 import type { EventBody } from "./rows.ts";
-
-const ReceiptCard = onDemand(async () => (await import("../goals/receipt-card.tsx")).ReceiptCard);
 
 const icons = { model: Cpu, mode: Compass, "images-refused": ImageOff, end: CircleStop };
 
@@ -51,11 +49,7 @@ export function EventLine({ id, seq, event }: { id: string; seq: number; event: 
     case "revert":
       return <BreakLine id={id} seq={seq} event={event} />;
     case "receipt":
-      return (
-        <Suspense>
-          <ReceiptCard id={id} receipt={event} />
-        </Suspense>
-      );
+      return <ReceiptCard id={id} receipt={event} />;
     case "briefing":
     case "standing":
     case "files-before":

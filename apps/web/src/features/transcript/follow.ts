@@ -1,13 +1,18 @@
 import { type RefObject, useLayoutEffect, useRef, useState } from "react";
+import { endRoom } from "./end-room.ts";
 
 const nearEnd = 24;
 const jumpMs = 300;
 /** Rows that are measured again move the view by less than this. Find-in-page and links move it by more. */
 const drift = 150;
 const handsOnMs = 1000;
+const ownDoingMs = 250;
 const gestures = ["keydown", "pointerdown", "pointermove", "touchmove"] as const;
 
-/** Keeps a scroller at its end while the reader is there, and leaves it alone once they scroll up. */
+/**
+ * Keeps a scroller at its end while the reader is there, and leaves it alone once they scroll up. The scroller holds
+ * one sheet, with the virtualiser's list and then a foot.
+ */
 export function useFollow(scroller: RefObject<HTMLElement | null>) {
   const [following, setFollowing] = useState(true);
   const toEnd = useRef(() => {});
@@ -16,8 +21,10 @@ export function useFollow(scroller: RefObject<HTMLElement | null>) {
 
   useLayoutEffect(() => {
     const view = scroller.current;
-    const list = view?.firstElementChild;
-    if (!view || !list) return;
+    const [sheet, list, foot] = view?.querySelectorAll<HTMLElement>(":scope > *, :scope > * > *") ?? [];
+    if (!view || !sheet || !list || !foot) return;
+    const room = endRoom(view, sheet, list, foot);
+    let actedAt = -Infinity;
     let follows = true;
     let lastTop = 0;
     let lastEnd = 0;
@@ -33,6 +40,7 @@ export function useFollow(scroller: RefObject<HTMLElement | null>) {
       lastTop = view.scrollTop;
     };
     const onScroll = () => {
+      room.hold();
       if (jump) return;
       const below = view.scrollHeight - view.clientHeight - view.scrollTop;
       if (below < (view.scrollTop > lastTop ? nearEnd : 1)) follow(true);
@@ -63,12 +71,19 @@ export function useFollow(scroller: RefObject<HTMLElement | null>) {
 
     // The virtualiser also changes its style as a scroll begins or ends, and pinning then would undo that scroll.
     const onResize = () => {
+      room.hold();
       const end = view.scrollHeight - view.clientHeight;
       if (end !== lastEnd) pin();
       lastEnd = end;
+      room.hold();
     };
-    const resizes = new ResizeObserver(onResize);
+    const resizes = new ResizeObserver((entries) => {
+      // Whoever closes a panel or resizes the window expects the transcript to take the room.
+      if (entries.some(({ target }) => target === view) && performance.now() - actedAt < ownDoingMs) room.release();
+      onResize();
+    });
     resizes.observe(view);
+    resizes.observe(foot);
     // The virtualiser sets its own height as it measures rows. Following at once, before the scroll event, keeps its
     // corrections from being taken for the reader's scrolling.
     const heights = new MutationObserver(onResize);
@@ -78,6 +93,10 @@ export function useFollow(scroller: RefObject<HTMLElement | null>) {
     view.addEventListener("scroll", onScroll, options);
     view.addEventListener("wheel", onWheel, options);
     for (const type of gestures) view.addEventListener(type, onGesture, options);
+    const onAct = () => {
+      actedAt = performance.now();
+    };
+    for (const type of ["keydown", "click", "resize"]) window.addEventListener(type, onAct, options);
     pin();
     return () => {
       clearTimeout(jump);

@@ -5,7 +5,7 @@ import { Preformatted } from "../markdown/preformatted.tsx";
 export function Verbatim({ text, tail }: { text: string; tail?: boolean }) {
   return (
     <Preformatted className={clsx("px-3 py-2", tail ? "flex max-h-42 flex-col-reverse" : "max-h-[min(20rem,40dvh)]")}>
-      <span className="wrap-anywhere whitespace-pre-wrap">{text}</span>
+      <span className="wrap-anywhere mb-auto whitespace-pre-wrap">{text}</span>
     </Preformatted>
   );
 }

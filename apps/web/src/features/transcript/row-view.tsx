@@ -11,7 +11,7 @@ import { RowActions } from "./row-actions.tsx";
 import type { Row } from "./rows.ts";
 import { ToolCard } from "./tool-card.tsx";
 
-/** The transcript, its banners and the composer share one column. */
+/** The transcript's column. What is docked below it has the same width. */
 export const column = "mx-auto w-full max-w-4xl px-3 sm:px-5";
 
 export const ScriptedBadge = () => (
@@ -41,7 +41,7 @@ function contentOf(row: Row): ReactNode {
       return <ReplyText id={row.key} reply={row.reply} />;
     case "tool":
       if (row.call.tool === "submit_plan" && row.result && !row.result.failed) return <PlanCard call={row.call} />;
-      return <ToolCard id={row.key} call={row.call} result={row.result} progress={row.progress} />;
+      return <ToolCard id={row.key} call={row.call} result={row.result} running={row.running} />;
     case "event":
       return <EventLine id={row.key} seq={row.seq} event={row.event} />;
     case "switch":

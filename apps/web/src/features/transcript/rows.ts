@@ -9,14 +9,12 @@ export type Unconfirmed = { key: string; body: Message };
 
 export type EventBody = Exclude<EntryBody, Message | Reply | ToolResult>;
 
-/** Calls run one after another. One with neither a result nor progress was interrupted. */
-export type Progress = "running" | "next";
-
 type Content =
   | { type: "message"; message: Message; pending?: "queued" | "sending" }
   /** With no `reply` yet, it shows the stream. */
   | { type: "reply"; reply?: Reply }
-  | { type: "tool"; call: ToolCall; result?: ToolResult; progress?: Progress }
+  /** One that has no result and is not running was interrupted. */
+  | { type: "tool"; call: ToolCall; result?: ToolResult; running?: boolean }
   | { type: "event"; seq: number; event: EventBody }
   /** The latest move to another branch. It is no entry, so moving about leaves nothing on any path. */
   | { type: "switch"; by: Named };
@@ -83,9 +81,10 @@ function storedRows(entries: Entry[], state: Sources["state"]): Row[] {
       if (!isSilent(body)) rows.push({ type: "event", key: `event:${seq}`, seq, at, event: body });
     }
   }
-  const unanswered = state.run ? calls.filter(({ result }) => !result) : [];
-  for (const row of unanswered) row.progress = row === unanswered[0] ? "running" : "next";
-  return rows;
+  // Calls run one after another. Each shows at its turn, since the output of the one before would push it about.
+  const [running, ...later] = state.run ? calls.filter(({ result }) => !result) : [];
+  if (running) running.running = true;
+  return later.length > 0 ? rows.filter((row) => row.type !== "tool" || !later.includes(row)) : rows;
 }
 
 function addSwitch(rows: Row[], entries: Entry[], switched: ConversationState["switched"]): void {
@@ -101,6 +100,8 @@ function continues(previous: Row | undefined, { speaker, at = Date.now() }: Row)
   return at - (previous.at ?? at) < groupWithinMs;
 }
 
+export const isPending = (row: Row): boolean => row.type === "message" && row.pending !== undefined;
+
 /** All that the transcript shows, in order: the path, the stream, the queue, and what is still on its way. */
 export function toRows({ entries, state, writing, unconfirmed, headed }: Sources): Row[] {
   const { run, queued, switched } = state;
@@ -110,6 +111,8 @@ export function toRows({ entries, state, writing, unconfirmed, headed }: Sources
     const speaker = { ...run.agent, ...writing, agent: true as const };
     rows.push({ type: "reply", key: `reply:${entries.at(-1)?.seq ?? 0}`, speaker });
   }
+  // During a run, what waits for it stands apart, under a heading of its own.
+  const apart = run ? rows.length : -1;
   queued.forEach(({ key, body }, index) => {
     if (body.type !== "message") return;
     rows.push(messageRow(key ?? `queued-${index}`, body, { pending: "queued" }));
@@ -119,7 +122,7 @@ export function toRows({ entries, state, writing, unconfirmed, headed }: Sources
     if (!rows.some((other) => other.key === row.key)) rows.push(row);
   }
   rows.forEach((row, index) => {
-    row.continues = !headed?.has(row.key) && continues(rows[index - 1], row);
+    row.continues = index !== apart && !headed?.has(row.key) && continues(rows[index - 1], row);
   });
   return rows;
 }

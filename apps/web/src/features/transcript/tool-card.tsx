@@ -10,18 +10,17 @@ import { Attachments, blobUrl } from "./attachments.tsx";
 import { Diff, DiffSize } from "./diff.tsx";
 import { Chevron, useFold } from "./fold.tsx";
 import { Output, Verbatim } from "./output.tsx";
-import type { Progress } from "./rows.ts";
 import { summarise } from "./tool-summary.ts";
 
-type Props = { id: string; call: ToolCall; result?: ToolResult; progress?: Progress };
+type Props = { id: string; call: ToolCall; result?: ToolResult; running?: boolean };
 
 /** How many characters of verb and subject a card's heading holds on a phone, and in the full column. */
 const fits = { narrow: 32, wide: 80 };
 
-export const ToolCard = memo(function ToolCard({ id, call, result, progress }: Props) {
+export const ToolCard = memo(function ToolCard({ id, call, result, running }: Props) {
   const { Icon, verb, subject } = summarise(call);
   const output = useLive((live) => {
-    const stream = progress === "running" ? runStream(live) : null;
+    const stream = running ? runStream(live) : null;
     return stream?.stream === call.id ? stream.output?.text : undefined;
   });
   const [open, toggle] = useFold(id, Boolean(output || result?.diff || result?.images || result?.failed));
@@ -40,7 +39,7 @@ export const ToolCard = memo(function ToolCard({ id, call, result, progress }: P
         />
         <span className="max-w-1/2 shrink-0 truncate font-medium">{verb}</span>{" "}
         <span className="min-w-0 flex-1 truncate font-mono text-muted">{subject.slice(0, 300)}</span>{" "}
-        <Status call={call} result={result} progress={progress} />
+        <Status call={call} result={result} running={running} />
         <Chevron open={open} />
       </button>
       {open && (
@@ -57,21 +56,32 @@ export const ToolCard = memo(function ToolCard({ id, call, result, progress }: P
   );
 });
 
-function Status({ call, result, progress }: Omit<Props, "id">) {
+const statusColours = {
+  Running: "text-muted",
+  Stopped: "text-muted",
+  Failed: "text-danger",
+  Interrupted: "text-warning",
+  "Needs approval": "text-warning",
+};
+
+function statusOf({ result, running }: Pick<Props, "result" | "running">, awaitsApproval: boolean) {
+  if (result?.stopped) return "Stopped";
+  if (result) return result.failed ? "Failed" : undefined;
+  if (!running) return "Interrupted";
+  return awaitsApproval ? "Needs approval" : "Running";
+}
+
+function Status({ call, result, running }: Omit<Props, "id">) {
   const awaitsApproval = useLive(({ state }) => {
     const wait = state?.run?.wait;
     return wait?.type === "approval" && wait.callId === call.id && !wait.decision;
   });
-  if (result?.stopped) return <span className="text-muted">Stopped</span>;
-  if (result?.failed) return <span className="text-danger">Failed</span>;
-  if (result) return result.diff && <DiffSize diff={result.diff} />;
-  if (!progress) return <span className="text-warning">Interrupted</span>;
-  if (progress === "next") return <span className="text-muted">Waiting</span>;
-  if (awaitsApproval) return <span className="text-warning">Needs approval</span>;
+  const status = statusOf({ result, running }, awaitsApproval);
+  if (!status) return result?.diff && <DiffSize diff={result.diff} />;
   return (
-    <span className="flex items-center gap-1.5 text-muted">
-      <LoaderCircle aria-hidden className="size-3 motion-safe:animate-spin" />
-      Running
+    <span key={status} className={clsx("flex shrink-0 items-center gap-1.5", statusColours[status])}>
+      {status === "Running" && <LoaderCircle aria-hidden className="size-3 motion-safe:animate-spin" />}
+      {status}
     </span>
   );
 }

@@ -12,7 +12,7 @@ import { Folds, ReadingBack } from "./fold.tsx";
 import { useFollow } from "./follow.ts";
 import { stepThroughRows } from "./row-keys.ts";
 import { RowView } from "./row-view.tsx";
-import { type Row, toRows, type Unconfirmed } from "./rows.ts";
+import { isPending, type Row, toRows, type Unconfirmed } from "./rows.ts";
 
 const Landing = onDemand(async () => (await import("../search/landing.tsx")).Landing);
 
@@ -39,13 +39,14 @@ export function Transcript({ unconfirmed = none, empty }: { unconfirmed?: Unconf
   const [arrived] = useState(() => new Set<string>());
   // A row that has been the first keeps its heading when an older page comes, or the text below it would move.
   const [headed] = useState(() => new Set<string>());
-  const rows = useMemo(() => {
+  const { rows, waiting } = useMemo(() => {
     for (const { key } of unconfirmed) if (entries.findLast((entry) => entry.key === key)) arrived.add(key);
     const onTheirWay = unconfirmed.filter(({ key }) => !arrived.has(key));
     const writing = isWriting ? { scripted } : undefined;
     const rows = toRows({ entries, state, unconfirmed: onTheirWay, writing, headed });
     if (rows[0]) headed.add(rows[0].key);
-    return rows;
+    const waiting = state.run ? rows.filter(isPending) : [];
+    return { rows: rows.slice(0, rows.length - waiting.length), waiting };
   }, [entries, state, unconfirmed, arrived, headed, isWriting, scripted]);
   const [folds] = useState(() => new Map<string, boolean>());
   const target = useTarget(useLiveStore().conversationId);
@@ -54,12 +55,13 @@ export function Transcript({ unconfirmed = none, empty }: { unconfirmed?: Unconf
   return (
     <Folds value={folds}>
       <Suspense>{target && <Landing target={target} onLoaded={setLoaded} />}</Suspense>
-      {rows.length === 0 && isAll ? (
+      {rows.length + waiting.length === 0 && isAll ? (
         <div className="flex min-h-0 flex-1 overflow-hidden">{empty}</div>
       ) : (
         <Scroller
           key={generation}
           rows={rows}
+          waiting={waiting}
           lastSent={unconfirmed.at(-1)?.key}
           target={loaded === target ? loaded : undefined}
         />
@@ -71,7 +73,9 @@ export function Transcript({ unconfirmed = none, empty }: { unconfirmed?: Unconf
 /** Each is scrolled to once, and not again when rows are added or a switch of branch makes a new scroller. */
 const reached = new WeakSet<Target>();
 
-function Scroller({ rows, lastSent, target }: { rows: Row[]; lastSent?: string; target?: Target }) {
+type ScrollerProps = { rows: Row[]; waiting: Row[]; lastSent?: string; target?: Target };
+
+function Scroller({ rows, waiting, lastSent, target }: ScrollerProps) {
   const { loadOlder } = useLiveStore();
   const older = useLive((live) => live.older);
   const view = useRef<HTMLDivElement>(null);
@@ -118,30 +122,52 @@ function Scroller({ rows, lastSent, target }: { rows: Row[]; lastSent?: string; 
         // biome-ignore lint/a11y/noNoninteractiveTabindex: what scrolls must be reachable by keyboard
         tabIndex={0}
         onKeyDown={stepThroughRows}
-        className="absolute inset-0 overflow-y-auto overscroll-contain pb-2 -outline-offset-2 [overflow-anchor:none] [scrollbar-gutter:stable_both-edges]"
+        className="absolute inset-0 overflow-y-auto overscroll-contain -outline-offset-2 [overflow-anchor:none] [scrollbar-gutter:stable_both-edges]"
       >
         <ReadingBack value={!following}>
-          <Virtualizer
-            ref={list}
-            keepMounted={targetIndex === -1 ? undefined : [targetIndex]}
-            data={rows}
-            itemSize={64}
-            shift={firstKey !== shownFirstKey.current}
-            onScroll={loadIfNearStart}
-          >
-            {(row, index) => (
-              <div
-                key={row.key}
-                aria-current={index === targetIndex || undefined}
-                className="aria-[current]:*:bg-warning/10 aria-[current]:*:pb-2"
-              >
-                <RowView row={row} />
-              </div>
-            )}
-          </Virtualizer>
+          <div className="flex min-h-full flex-col">
+            <Virtualizer
+              scrollRef={view}
+              ref={list}
+              keepMounted={targetIndex === -1 ? undefined : [targetIndex]}
+              data={rows}
+              itemSize={64}
+              shift={firstKey !== shownFirstKey.current}
+              onScroll={loadIfNearStart}
+            >
+              {(row, index) => (
+                <div
+                  key={row.key}
+                  aria-current={index === targetIndex || undefined}
+                  className="aria-[current]:*:bg-warning/10 aria-[current]:*:pb-2"
+                >
+                  <RowView row={row} />
+                </div>
+              )}
+            </Virtualizer>
+            {/* At the foot of the view, the run's output does not push them along. */}
+            <div className="mt-auto pb-2">
+              {waiting.map((row) => (
+                <RowView key={row.key} row={row} />
+              ))}
+            </div>
+          </div>
         </ReadingBack>
       </div>
-      <div className="pointer-events-none absolute inset-2 flex flex-col items-center *:pointer-events-auto">
+      {/* At the top, which stays where it is when something docks below the transcript. */}
+      <div className="pointer-events-none absolute inset-2 z-10 flex flex-col items-center gap-2 *:pointer-events-auto">
+        {!following && (
+          <Button
+            size="sm"
+            className="shadow-pop"
+            onClick={() => {
+              toEnd.current();
+              view.current?.focus();
+            }}
+          >
+            <ArrowDown className="size-3.5" /> Jump to newest
+          </Button>
+        )}
         {older === "loading" && !following && (
           <p className="animate-appear rounded-full border bg-raised px-3 py-1 text-muted text-xs">
             Loading earlier messages…
@@ -150,18 +176,6 @@ function Scroller({ rows, lastSent, target }: { rows: Row[]; lastSent?: string; 
         {older === "failed" && (
           <Button size="sm" onClick={loadOlder}>
             Earlier messages did not load. Try again
-          </Button>
-        )}
-        {!following && (
-          <Button
-            size="sm"
-            className="mt-auto shadow-pop"
-            onClick={() => {
-              toEnd.current();
-              view.current?.focus();
-            }}
-          >
-            <ArrowDown className="size-3.5" /> Jump to newest
           </Button>
         )}
       </div>
