@@ -32,7 +32,7 @@ export function Header() {
 function WhoIsHere() {
   const me = useMe();
   // This person's face has the first place, and newcomers line up beside it.
-  const people = useLive((live) => live.people).toSorted((a, b) => Number(b.id === me.id) - Number(a.id === me.id));
+  const people = [me, ...useLive((live) => live.people).filter(({ id }) => id !== me.id)];
   const others = people.slice(facesAtMost).map(({ name }) => name);
   return (
     <>
