@@ -15,7 +15,7 @@ import { showChat } from "../conversation/tabs.ts";
 import { useProgress } from "./progress.ts";
 import { type Step, steps } from "./steps.ts";
 
-const sentence = "min-w-48 flex-1";
+const sentence = "min-w-48 flex-1 sm:pt-1";
 
 export function Guide({ storageKey, dismiss }: { storageKey: string; dismiss(): void }) {
   const { done, sight } = useProgress(storageKey);
@@ -61,7 +61,7 @@ export function Guide({ storageKey, dismiss }: { storageKey: string; dismiss(): 
           <X />
         </IconButton>
       </div>
-      <div aria-live="polite" className="flex flex-1 flex-wrap items-center gap-x-3 gap-y-1.5 px-3 py-2">
+      <div aria-live="polite" className="flex flex-1 flex-wrap content-start items-start gap-x-3 gap-y-1.5 px-3 py-2">
         {current ? <Prompt step={current} meanwhile={current.meanwhile?.(sight)} /> : <Ending />}
       </div>
     </>
