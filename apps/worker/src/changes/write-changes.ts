@@ -23,7 +23,7 @@ while next name; do
   if [ "$name" != "$path" ] && [ "$name" != "$old_path" ]; then refuse "$name is in this file's way. Revert that first."; fi
 done <"$tmp/lost"
 stop_at_ignored_files "$target"
-write_files "$target"
+apply_tree "$target"
 say clean
 `;
 
@@ -72,10 +72,12 @@ if ! git merge-base --is-ancestor "$head" "$latest"; then
   settled=$(with_index "$tmp/settled" write-tree)
   commit=$(git commit-tree "$settled" -p "$head" -p "$latest" -m "Merge $base_branch into $branch")
 fi
+index_only "$head" "$tree" >"$tmp/carried"
 write_files "$files"
 base=$latest
 move_head "$commit"
 reset_index "$commit"
+stage <"$tmp/carried"
 write_ref "refs/remotes/origin/$base_branch" "$latest"
 if [ -f "$tmp/shallow" ]; then put_in_git "$tmp/shallow" shallow; fi
 say clean updated

@@ -16,17 +16,42 @@ export const statusOf = (letter: string): ChangedPath["status"] =>
 export const takeSnapshot = async (checkout: Checkout): Promise<Snapshot> =>
   readSnapshot(await runInCheckout(checkout, "scan; say_snapshot"));
 
+const recordBeforeRestore = `
+scan
+{ branch_in "$id"; notes_in "$id" branch; } | while read -r name _; do
+  if [ "$name" != "$ref" ]; then note_branch "$name"; fi
+done >"$tmp/notes"
+git diff-tree -r -z --name-only --diff-filter=A --ignore-submodules "$tree" "$(files_in "$id")" |
+  while next path; do in_the_way "$path"; done >"$tmp/overwritten"
+if [ -s "$tmp/overwritten" ]; then
+  git update-index -z --add --replace --stdin <"$tmp/overwritten"
+  git write-tree | sed 's/^/files /' >>"$tmp/notes"
+fi
+say_snapshot
+`;
+
+/** A snapshot that also holds what restoring `next` would overwrite: ignored files, and other branches. */
+export const takeSnapshotBefore = async (checkout: Checkout, next: Snapshot): Promise<Snapshot> =>
+  readSnapshot(await runInCheckout(checkout, recordBeforeRestore, { values: { id: objectId.parse(next.id) } }));
+
 const restore = `
 require_plain_git
 scan
-ref=$(git log -1 --format=%s "$id")
-write_files "$(git rev-parse "$id^{tree}")"
+write_files "$(files_in "$id")"
+notes_in "$id" branch | while read -r ref tip; do move_head "$tip"; done
+ref=$(branch_in "$id")
 move_head "$commit"
 reset_index "$commit"
-rm -rf $unfinished "$state/writing" "$state/merged"
+index_only "$commit" "$id" | stage
+rm -rf "\${unfinished[@]}" "$state/writing" "$state/merged"
+for archive in $(notes_in "$id" unfinished); do
+  git cat-file blob "$archive" >"$tmp/unfinished.tar"
+  tar -xf "$tmp/unfinished.tar" --no-same-owner
+  if [ -f .git/index ]; then edit_index -q --unmerged --ignore-submodules --refresh; fi
+done
 `;
 
-/** Puts back the files, the branch and its commit. Ignored files stay, and nothing is left staged. */
+/** Puts back the files, the branch, its commit, and a merge or rebase that was under way. Ignored files stay. */
 export async function restoreSnapshot(checkout: Checkout, { id, head }: Snapshot): Promise<void> {
   await runInCheckout(checkout, restore, {
     writes: true,

@@ -100,7 +100,7 @@ for work in $works; do
   git diff-tree -r -z --name-only "$since" "$to"
   say ""
 done
-write_files "$result"
+apply_tree "$result"
 cat "$tmp/conflict"
 `;
 
@@ -136,6 +136,7 @@ write_files "$merged"
 cat "$tmp/conflicts"
 say ""
 ${commitHandedWork("$to", "$to_head")}
+index_only "$to" "$merged" | stage
 `;
 
 /**

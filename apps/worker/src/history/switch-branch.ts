@@ -5,7 +5,7 @@ import { assertMovable, planMove } from "@wheelhouse/core/history/plan-move";
 import type { MoveRequest, MoveResult } from "@wheelhouse/core/history/requests";
 import { indexCheckout } from "../catalog/index-checkout.ts";
 import { pathsOf } from "../checkout/paths.ts";
-import { restoreSnapshot, type Snapshot, takeSnapshot } from "../checkout/snapshots.ts";
+import { restoreSnapshot, type Snapshot, takeSnapshot, takeSnapshotBefore } from "../checkout/snapshots.ts";
 import { runGitErrand } from "../leases/errand.ts";
 import type { Lease } from "../leases/lease.ts";
 import { openJournal, settleJournal } from "./journal.ts";
@@ -24,16 +24,17 @@ async function moveUnder(lease: Lease, request: MoveRequest): Promise<MoveResult
   if (already !== undefined) return { status: "moved", from: already };
   assertMovable(conversation);
 
-  const [plan, present] = await Promise.all([planMove(conversation, request), takeSnapshot(request)]);
+  const plan = await planMove(conversation, request);
   if (plan.loss) return { status: "ask", loss: plan.loss, headSeq };
   if (plan.to === plan.from && plan.again.length === 0) return { status: "there-already" };
+  const files = await filesAt(id, plan.to, plan.from);
+  const present = await (files ? takeSnapshotBefore(request, files) : takeSnapshot(request));
   if (headSeq === 0 && (await keepFilesOfStart(lease, present, await filesAt(id, plan.from)))) {
     return moveUnder(lease, request);
   }
 
-  const files = (await filesAt(id, plan.to, plan.from)) ?? present;
   try {
-    if (files.id !== present.id) {
+    if (files && files.id !== present.id) {
       await openJournal(conversation, present);
       await restoreSnapshot(request, files);
     }

@@ -45,11 +45,8 @@ stop_at_conflicts() {
 
 # True if writing the blob $2 at the new path $1 would destroy something that no snapshot holds.
 is_blocked() {
-  local path=$1
-  if [ -f "$path" ] && [ ! -L "$path" ]; then [ "$(git hash-object -- "$path")" != "$2" ]; return; fi
-  if [ -d "$path" ] && [ ! -L "$path" ]; then [ -n "$(git ls-files --others -- "$path")" ]; return; fi
-  while [ ! -e "$path" ] && [ ! -L "$path" ] && [[ $path == */* ]]; do path=\${path%/*}; done
-  { [ -L "$path" ] || [ -f "$path" ]; } && ! git cat-file -e "$tree:$path" 2>/dev/null
+  in_the_way "$1" >"$tmp/in-the-way"
+  [ -s "$tmp/in-the-way" ] && { [ -L "$1" ] || [ ! -f "$1" ] || [ "$(git hash-object -- "$1")" != "$2" ]; }
 }
 
 stop_at_ignored_files() {

@@ -17,21 +17,42 @@ forget() { git update-index -z --force-remove --stdin; }
 # With a fixed date, equal contents give equal ids.
 plain_commit() { GIT_AUTHOR_DATE='@1 +0000' GIT_COMMITTER_DATE='@1 +0000' git commit-tree "$@"; }
 
+is_branch() { [[ $1 == refs/heads/* ]] && git check-ref-format "$1"; }
+
+# Sets $head to the commit of the branch $ref, and fails where it has none.
+read_branch() {
+  local id name
+  head=
+  if [ -f ".git/$ref" ]; then
+    read -r head <".git/$ref" || true
+  elif [ -f .git/packed-refs ]; then
+    while read -r id name; do
+      if [ "$name" = "$ref" ]; then head=$id; fi
+    done <.git/packed-refs
+  fi
+  is_id "$head"
+}
+
 # Sets $ref (HEAD, if detached) and $head. Where HEAD leads to no commit, $head is the base.
 read_head() {
   local first= second=
   if [ -f .git/HEAD ]; then read -r first second <.git/HEAD || true; fi
   if is_id "$first"; then ref=HEAD head=$first; return; fi
-  ref=refs/heads/$branch head=
-  if [[ $second == refs/heads/* ]] && git check-ref-format "$second"; then ref=$second; fi
-  if [ -f ".git/$ref" ]; then
-    read -r head <".git/$ref" || true
-  elif [ -f .git/packed-refs ]; then
-    while read -r first second; do
-      if [ "$second" = "$ref" ]; then head=$first; fi
-    done <.git/packed-refs
-  fi
-  is_id "$head" || head=$base
+  ref=refs/heads/$branch
+  if is_branch "$second"; then ref=$second; fi
+  read_branch || head=$base
+}
+
+# Where no sandbox works, a link would lead our writes out of the checkout.
+has_plain_git() { [ -d .git ] && [ -z "$(find .git -path .git/hooks -prune -o -type l -print)" ]; }
+
+# True in the middle of a merge, a rebase or the like.
+is_unfinished() {
+  local mark
+  for mark in MERGE_HEAD CHERRY_PICK_HEAD REVERT_HEAD rebase-merge rebase-apply; do
+    if [ -e ".git/$mark" ]; then return; fi
+  done
+  return 1
 }
 
 # Copies the agent's commits into the store, out of reach of its git gc.
@@ -74,6 +95,19 @@ follow_ignored() {
   done <"$tmp/theirs" | git update-index -z --add --remove --replace --stdin
 }
 
+# A submodule is at the commit that the agent's index has. Ours names .gitmodules until its removal has been seen.
+follow_submodules() {
+  local commit path
+  { [ -f .gitmodules ] || grep -qaF .gitmodules "$tmp/index"; } && [ -f .git/index ] || return 0
+  with_index .git/index ls-files -z --stage >"$tmp/staged-entries" 2>/dev/null || return 0
+  grep -za '^160000 [0-9a-f]* [02]' "$tmp/staged-entries" >"$tmp/their-links" || true
+  git ls-files -z --stage | grep -za ^160000 >"$tmp/our-links" || true
+  if cmp -s "$tmp/our-links" "$tmp/their-links"; then return; fi
+  while IFS=$'\t' read -r -d '' _ path; do say "$path"; done <"$tmp/our-links" | forget
+  while IFS=$' \t' read -r -d '' _ commit _ path; do say "160000 $commit"$'\t'"$path"; done <"$tmp/their-links" |
+    git update-index -z --index-info
+}
+
 # A modified file keeps its entry, from which git learns whether its line endings were ever converted.
 update_tracked() {
   local letter path
@@ -89,32 +123,42 @@ update_tracked() {
 # Git lists a nested repository as one folder, and enters it only once the index has a path inside.
 add_untracked() {
   local path
-  git ls-files -z --others --exclude-standard >"$tmp/new"
-  if [ ! -s "$tmp/new" ]; then return; fi
-  git update-index -z --add --remove --replace --stdin <"$tmp/new"
-  grep -z '/$' "$tmp/new" >"$tmp/nested" || return 0
+  git ls-files -z --others --exclude-standard >"$tmp/new-$1"
+  if [ ! -s "$tmp/new-$1" ]; then return; fi
+  git update-index -z --add --remove --replace --stdin <"$tmp/new-$1"
+  grep -z '/$' "$tmp/new-$1" >"$tmp/nested" || return 0
   while next path; do say "$path.wheelhouse-stand-in"; done <"$tmp/nested" >"$tmp/stand-ins-$1"
   while next path; do say "100644 $head"$'\t'"$path"; done <"$tmp/stand-ins-$1" | git update-index -z --index-info
   if [ "$1" -lt 5 ]; then add_untracked $(($1 + 1)); fi
   forget <"$tmp/stand-ins-$1"
 }
 
+# A file with the very bytes of its commit has not changed, though .gitattributes would have git convert them.
+keep_unconverted() {
+  local mode was now path raw
+  if [ ! -s "$tmp/modified" ] && [ ! -s "$tmp/new-1" ]; then return; fi
+  grep -qaF .gitattributes "$tmp/index" || return 0
+  git diff-index --cached -z --diff-filter=M "$head" | while IFS=' ' read -r -d '' _ mode was now _ && next path; do
+    if [[ $mode == 100* ]] && [ "$was" != "$now" ]; then say "$path"; say "$mode $was"$'\t'"$path" >&3; fi
+  done >"$tmp/differing" 3>"$tmp/committed"
+  # An agent at work may remove one meanwhile.
+  xargs -0r git hash-object --no-filters -- <"$tmp/differing" >"$tmp/raw" || true
+  while read -r raw && next entry <&3; do
+    if [[ $entry == 100???\ $raw* ]]; then say "$entry"; fi
+  done <"$tmp/raw" 3<"$tmp/committed" | git update-index -z --index-info
+}
+
 # Sets $tree to the present files. Not with git add or git status, which run git in submodules, under their config.
 scan() {
   read_head
   open_index
+  follow_submodules
   update_tracked
   add_untracked 1
   follow_ignored
+  keep_unconverted
   tree=$(git write-tree)
   save_index
-}
-
-# The commit's message records the branch.
-say_snapshot() {
-  local id
-  id=$(plain_commit "$tree" -p "$head" -m "$ref")
-  say "$id" "$tree" "$head"
 }
 
 # Sets $fork to what changes are measured against. It is older than the base once an update has been undone.

@@ -16,6 +16,8 @@ import { recordedBase } from "../recorded-base.ts";
 import { merging } from "./merging.ts";
 import { Output } from "./output.ts";
 import { reading, refusalExitCode } from "./reading.ts";
+import { recording } from "./recording.ts";
+import { staging } from "./staging.ts";
 import { writing } from "./writing.ts";
 
 export type ScriptOptions = {
@@ -88,7 +90,7 @@ async function start(checkout: Checkout, script: string, scratch: string, option
     ? { store: "/work/store", source: "/work/source", mirror: inside.mirrorObjects }
     : { store: realStore, source: source ?? "", mirror: join(mirror, "objects") };
   const state = join(seen.store, "checkouts", checkout.conversationId);
-  const functions = writes ? reading + writing + merging : reading;
+  const functions = reading + recording + (writes ? writing + staging + merging : "");
   return spawnIsolated(["bash", "--norc", "-c", functions + script], {
     dir: options.dir ?? dir,
     mirror,

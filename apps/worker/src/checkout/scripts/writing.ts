@@ -18,18 +18,32 @@ mend() {
   rm "$state/writing"
 }
 
-# A file that the tree $1 lacks because it ignores it stays on disk.
+# Turns the records of a raw diff whose two modes match the pattern $1 into entries for update-index.
+as_entries() {
+  local was mode blob path
+  while IFS=' ' read -r -d '' was mode _ blob _ && next path; do
+    if [[ "$was $mode" == $1 ]]; then say "$mode $blob"$'\t'"$path"; fi
+  done
+}
+
+# Lists the files that the tree $2 has and the tree $1 lacks, if the rules in the folder $3 ignore them.
+ignored_additions() {
+  local from=$1 to=$2 rules=$3
+  shift 3
+  rm -f "$tmp/added"
+  git diff-tree -r -z --diff-filter=A "$from" "$to" | as_entries '*' | with_index "$tmp/added" update-index -z --index-info
+  with_index "$tmp/added" -C "$rules" ls-files -z --cached --ignored --exclude-standard "$@"
+}
+
+# A file that the tree $1 lacks and ignores stays on disk. Under the same rules, that can only be one that is tracked now.
 spare_ignored() {
-  if GIT_LITERAL_PATHSPECS=0 git diff-tree -r --quiet "$tree" "$1" -- ':(glob)**/.gitignore'; then return; fi
-  local path
+  local -x GIT_LITERAL_PATHSPECS=0
+  if [ ! -s "$tmp/theirs" ] && git diff-tree -r --quiet "$tree" "$1" -- ':(glob)**/.gitignore'; then return; fi
   mkdir -p "$tmp/rules"
   with_index "$tmp/target" read-tree "$1"
-  GIT_LITERAL_PATHSPECS=0 with_index "$tmp/target" ls-files -z -- ':(glob)**/.gitignore' |
+  with_index "$tmp/target" ls-files -z -- ':(glob)**/.gitignore' |
     with_index "$tmp/target" checkout-index -z --stdin --prefix="$tmp/rules/"
-  git diff-tree -r -z --name-only --diff-filter=D "$tree" "$1" | while next path; do
-    say "100644 $head"$'\t'"$path"
-  done | with_index "$tmp/leaving" update-index -z --index-info
-  with_index "$tmp/leaving" -C "$tmp/rules" ls-files -z --cached --ignored --exclude-standard | forget
+  ignored_additions "$1" "$tree" "$tmp/rules" | forget
 }
 
 # Makes the files those of the tree $1, touching only those that differ.
@@ -39,6 +53,7 @@ write_files() {
   echo "$tree $1" >"$tmp/writing"
   mv "$tmp/writing" "$state/writing"
   git read-tree --reset -u "$1"
+  save_index
   rm "$state/writing"
 }
 
@@ -52,34 +67,22 @@ put_in_git() {
 
 write_ref() { echo "$2" >"$tmp/line"; put_in_git "$tmp/line" "$1"; }
 
-# Where no sandbox works, a link would lead our writes out of the checkout.
 require_plain_git() {
-  if [ ! -d .git ] || [ -n "$(find .git -path .git/hooks -prune -o -type l -print)" ]; then
-    refuse "The checkout's .git folder is missing or holds a symbolic link. Ask the agent to repair it."
-  fi
+  has_plain_git || refuse "The checkout's .git folder is missing or holds a symbolic link. Ask the agent to repair it."
 }
 
-unfinished=".git/MERGE_HEAD .git/CHERRY_PICK_HEAD .git/REVERT_HEAD .git/rebase-merge .git/rebase-apply"
 require_settled_git() {
   require_plain_git
-  for mark in $unfinished; do
-    if [ -e "$mark" ]; then refuse "A merge or rebase is under way in this checkout. Ask the agent to finish or abort it."; fi
-  done
+  if is_unfinished; then refuse "A merge or rebase is under way in this checkout. Ask the agent to finish or abort it."; fi
 }
+
+# Copies the objects that are named on stdin into the checkout's .git.
+give_objects() { git pack-objects -q --stdout "$@" | GIT_OBJECT_DIRECTORY=.git/objects git index-pack --stdin >/dev/null; }
 
 # Points $ref, and HEAD with it, at the commit $1, and gives the checkout the objects that it lacks.
 move_head() {
-  if [ "$1" != "$head" ]; then
-    printf '%s\n' "$1" "^$head" "^$base" | git pack-objects -q --revs --stdout |
-      GIT_OBJECT_DIRECTORY=.git/objects git index-pack --stdin >/dev/null
-  fi
+  if [ "$1" != "$head" ]; then printf '%s\n' "$1" "^$head" "^$base" | give_objects --revs; fi
   write_ref "$ref" "$1"
   if [ "$ref" != HEAD ]; then write_ref HEAD "ref: $ref"; fi
-}
-
-# Leaves nothing staged on top of the commit $1.
-reset_index() {
-  git read-tree --reset --index-output="$tmp/staged" "$1"
-  put_in_git "$tmp/staged" index
 }
 `;
