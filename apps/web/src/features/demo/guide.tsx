@@ -15,7 +15,7 @@ import { showChat } from "../conversation/tabs.ts";
 import { useProgress } from "./progress.ts";
 import { type Step, steps } from "./steps.ts";
 
-const sentence = "min-w-48 flex-1 sm:pt-1";
+const sentence = "min-w-48 flex-1";
 
 export function Guide({ storageKey, dismiss }: { storageKey: string; dismiss(): void }) {
   const { done, sight } = useProgress(storageKey);
