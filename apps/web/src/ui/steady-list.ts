@@ -20,8 +20,9 @@ export function useSteadyList<Item>(items: Item[], keyOf: (item: Item) => string
   useEffect(() => {
     if (!isHeld) return;
     function settle(event: Event) {
-      const isInMenu = event.target instanceof Element && event.target.closest("[role=menu]");
-      if (!isInMenu && !event.composedPath().some((each) => each === area.current)) setSeen(new Map());
+      // A menu or a dialog may belong to one of the rows.
+      const isInPopup = event.target instanceof Element && event.target.closest("[role=menu], [role=dialog]");
+      if (!isInPopup && !event.composedPath().some((each) => each === area.current)) setSeen(new Map());
     }
     const listening = new AbortController();
     for (const type of ["click", "keydown"]) addEventListener(type, settle, { signal: listening.signal });
