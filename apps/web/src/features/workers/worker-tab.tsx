@@ -6,7 +6,7 @@ import { Empty, Loading } from "../../ui/states.tsx";
 import { useTRPC } from "../api/client.tsx";
 import { useHasRole } from "../api/me.ts";
 import { ChangesView } from "../changes/changes-view.tsx";
-import { Activity } from "../conversation/activity.tsx";
+import { Wait } from "../conversation/activity.tsx";
 import { useDetails } from "../conversation/details.ts";
 import { LiveConversation, useLive } from "../conversation/live.tsx";
 import { column } from "../transcript/row-view.tsx";
@@ -81,22 +81,18 @@ export function WorkerTab({ workerId }: { workerId: string }) {
 function Work({ worker, view }: WorkerProps & { view: View }) {
   const since = diffStart(worker);
   const step = useLive(currentStep);
-  const isWaiting = useLive(({ state }) => Boolean(state?.run?.wait));
   useCostUpdates();
   return (
     <>
       {view === "Transcript" && <Transcript empty={<Loading />} />}
       {view === "Diff" && since && <ChangesView key={since.id} conversationId={worker.id} since={since} />}
       {view === "Diff" && !since && <Empty title="No changes yet">This worker has no copy of the files so far.</Empty>}
-      <div className={`${column} shrink-0`}>
-        {isWaiting ? (
-          <Activity />
-        ) : (
-          <p className="flex h-8 items-center gap-2 px-1 text-muted text-xs">
-            <span className="truncate">{worker.status === "working" ? step : outcomes[worker.status]}</span>
-            <Cost worker={worker} />
-          </p>
-        )}
+      <div className="dock">
+        <Wait />
+        <p className="flex h-8 shrink-0 items-center gap-2 px-1 text-muted text-xs">
+          <span className="truncate">{worker.status === "working" ? step : outcomes[worker.status]}</span>
+          <Cost worker={worker} />
+        </p>
       </div>
     </>
   );
