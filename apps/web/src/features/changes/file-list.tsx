@@ -4,7 +4,6 @@ import { type Ref, useState } from "react";
 import { CountColumns } from "./count-columns.tsx";
 import { LongList } from "./long-list.tsx";
 
-const filterFrom = 10;
 const rowHeight = 28;
 const tones = { added: "text-success", modified: "text-warning", deleted: "text-danger", renamed: "text-accent" };
 
@@ -19,15 +18,23 @@ type Props = {
 
 const row = "flex h-7 w-full items-center gap-2 px-3 text-left text-xs";
 
-/** Its size does not depend on the files, and what only a long list needs comes below them, so nothing moves. */
+/** Its size does not depend on the files, so that none moves the diff. */
 export function FileList({ ref, rows, cutAt, chosen, choose }: Props) {
   const [filter, setFilter] = useState("");
   const found = rows.filter(({ item }) => item.path.toLowerCase().includes(filter.trim().toLowerCase()));
   return (
     <div
       ref={ref}
-      className="flex shrink-0 flex-col bg-surface @max-2xl:h-27 @max-2xl:border-b @2xl:w-60 @2xl:border-r @5xl:w-72"
+      className="flex shrink-0 flex-col bg-surface @max-2xl:h-33 @max-2xl:border-b @2xl:w-60 @2xl:border-r @5xl:w-72"
     >
+      <input
+        type="search"
+        aria-label="Filter files"
+        placeholder="Filter files"
+        value={filter}
+        onChange={(event) => setFilter(event.target.value)}
+        className="h-9 shrink-0 border-b px-3 text-base -outline-offset-2 sm:text-xs"
+      />
       {found.length === 0 ? (
         <p className="flex-1 px-3 text-muted text-xs leading-7">No changed file has that in its path.</p>
       ) : (
@@ -57,16 +64,6 @@ export function FileList({ ref, rows, cutAt, chosen, choose }: Props) {
         <p className="border-t px-3 py-1 text-muted text-xs">
           These are the first {cutAt.toLocaleString()} files. The patch has them all.
         </p>
-      )}
-      {(rows.length >= filterFrom || filter) && (
-        <input
-          type="search"
-          aria-label="Filter files"
-          placeholder="Filter files"
-          value={filter}
-          onChange={(event) => setFilter(event.target.value)}
-          className="h-8 shrink-0 border-t px-3 text-base -outline-offset-2 sm:text-xs"
-        />
       )}
     </div>
   );

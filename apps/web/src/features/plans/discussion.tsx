@@ -14,7 +14,7 @@ type Props = { document: PlanDocument; revision: number; threads: Thread[]; mayR
 export function Discussion({ document, revision, threads: stored, mayReview }: Props) {
   const { drafts, setDraft } = useReading();
   const [chosenKey, setChosenKey] = useState<string>();
-  const [isRaised, setRaised] = useState(false);
+  const [isPanelOpen, setPanelOpen] = useState(false);
   const root = useRef<HTMLDivElement>(null);
   const view = useRef<HTMLElement>(null);
   const passages = passagesOf(document);
@@ -42,7 +42,7 @@ export function Discussion({ document, revision, threads: stored, mayReview }: P
     flushSync(() => {
       if (thread.comments.length === 0) setDraft(keyOf(thread), drafts[keyOf(thread)] ?? "");
       setChosenKey(keyOf(thread));
-      setRaised(true);
+      setPanelOpen(true);
     });
     buttonOf(thread)?.scrollIntoView({ block: "nearest" });
   }
@@ -57,7 +57,7 @@ export function Discussion({ document, revision, threads: stored, mayReview }: P
   }
 
   return (
-    <div ref={root} className="flex min-h-0 flex-1 @max-2xl:flex-col">
+    <div ref={root} className="flex min-h-0 flex-1 @max-2xl:flex-col-reverse">
       <Page>
         <Passages
           document={document}
@@ -67,7 +67,7 @@ export function Discussion({ document, revision, threads: stored, mayReview }: P
           open={open}
         />
       </Page>
-      <ThreadPanel threads={threads} chosen={chosen} choose={choose} isRaised={isRaised} setRaised={setRaised}>
+      <ThreadPanel threads={threads} chosen={chosen} choose={choose} isOpen={isPanelOpen} setOpen={setPanelOpen}>
         {chosen ? (
           <ThreadView
             key={keyOf(chosen)}
@@ -78,7 +78,7 @@ export function Discussion({ document, revision, threads: stored, mayReview }: P
             mayReview={mayReview}
             onAbandon={() => {
               buttonOf(chosen)?.focus();
-              setRaised(false);
+              setPanelOpen(false);
             }}
           />
         ) : (

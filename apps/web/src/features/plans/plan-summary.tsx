@@ -36,8 +36,8 @@ export function PlanSummary({ callId }: { callId: string }) {
           )}
         </p>
       </div>
-      <Button size="sm" className="w-21 justify-between" variant={inReview ? "primary" : "secondary"} onClick={open}>
-        {inReview ? "Review" : "Open"} <ChevronRight className="size-3" />
+      <Button size="sm" className="w-20" variant={inReview ? "primary" : "secondary"} onClick={open}>
+        {inReview ? "Review" : "Open"} <ChevronRight className="ml-auto size-3" />
       </Button>
     </>
   );

@@ -9,13 +9,13 @@ type Props = {
   threads: Thread[];
   chosen: Thread | undefined;
   choose(thread: Thread): void;
-  isRaised: boolean;
-  setRaised(isRaised: boolean): void;
+  isOpen: boolean;
+  setOpen(isOpen: boolean): void;
   children: ReactNode;
 };
 
-/** Beside the plan. Where there is no room for that, it is a bar below the plan until the reader raises it. */
-export function ThreadPanel({ threads, chosen, choose, isRaised, setRaised, children }: Props) {
+/** Beside the plan. Where there is no room for that, it is a bar above the plan until the reader opens it. */
+export function ThreadPanel({ threads, chosen, choose, isOpen, setOpen, children }: Props) {
   const at = chosen ? threads.indexOf(chosen) : 0;
   const open = threads.filter(({ resolved, comments }) => !resolved && comments.length > 0).length;
   function turn(by: number) {
@@ -30,8 +30,8 @@ export function ThreadPanel({ threads, chosen, choose, isRaised, setRaised, chil
   return (
     <div
       className={clsx(
-        "flex shrink-0 flex-col bg-surface @max-2xl:border-t @2xl:w-64 @2xl:border-l @5xl:w-80",
-        isRaised && "@max-2xl:h-2/3",
+        "flex shrink-0 flex-col bg-surface @max-2xl:border-b @2xl:w-64 @2xl:border-l @5xl:w-80",
+        isOpen && "@max-2xl:h-76 @max-2xl:max-h-full",
       )}
     >
       <div className="flex h-9 shrink-0 items-center pr-1.5 pl-3 text-muted text-xs">
@@ -39,11 +39,11 @@ export function ThreadPanel({ threads, chosen, choose, isRaised, setRaised, chil
           <span className="hidden @2xl:flex">{title}</span>
           <button
             type="button"
-            aria-expanded={isRaised}
-            onClick={() => setRaised(!isRaised)}
+            aria-expanded={isOpen}
+            onClick={() => setOpen(!isOpen)}
             className="flex rounded @2xl:hidden"
           >
-            <Chevron open={isRaised} /> {title}
+            <Chevron open={isOpen} /> {title}
           </button>
         </h2>
         {threads.length > 1 && (
@@ -58,7 +58,7 @@ export function ThreadPanel({ threads, chosen, choose, isRaised, setRaised, chil
           </>
         )}
       </div>
-      <div className={clsx("min-h-0 flex-1 overflow-y-auto", !isRaised && "@max-2xl:hidden")}>{children}</div>
+      <div className={clsx("min-h-0 flex-1 overflow-y-auto", !isOpen && "@max-2xl:hidden")}>{children}</div>
     </div>
   );
 }

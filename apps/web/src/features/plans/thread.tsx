@@ -25,7 +25,7 @@ type Props = {
   onAbandon(): void;
 };
 
-/** The comments scroll above the buttons and the form, which a new one therefore leaves in place. */
+/** The comments scroll between the buttons and the form, which a new one therefore leaves in place. */
 export function ThreadView({ ref, thread, label, isOutdated, mayReview, onAbandon }: Props) {
   const client = useTRPCClient();
   const { drafts, setDraft } = useReading();
@@ -57,6 +57,27 @@ export function ThreadView({ ref, thread, label, isOutdated, mayReview, onAbando
 
   return (
     <section ref={ref} aria-label={label} tabIndex={-1} className="flex h-full flex-col -outline-offset-2">
+      <div className="flex h-10 shrink-0 items-center gap-1.5 px-3 pb-2">
+        {mayReview && (
+          <>
+            <Button size="sm" disabled={draft !== undefined} onClick={() => type("")}>
+              Reply
+            </Button>
+            <ActionButton
+              size="sm"
+              variant="ghost"
+              action={() => client.plan.resolve.mutate({ ...place, resolved: !resolved })}
+            >
+              {resolved ? "Reopen" : "Resolve"}
+            </ActionButton>
+          </>
+        )}
+        {resolved && (
+          <Badge tone="success" className="ml-auto">
+            Resolved
+          </Badge>
+        )}
+      </div>
       <div
         ref={scroller}
         // biome-ignore lint/a11y/noNoninteractiveTabindex: what scrolls must be reachable by keyboard
@@ -78,29 +99,7 @@ export function ThreadView({ ref, thread, label, isOutdated, mayReview, onAbando
           </div>
         ))}
       </div>
-      {draft === undefined ? (
-        <div className="flex h-11 shrink-0 items-center gap-1.5 px-3">
-          {mayReview && (
-            <>
-              <Button size="sm" onClick={() => type("")}>
-                Reply
-              </Button>
-              <ActionButton
-                size="sm"
-                variant="ghost"
-                action={() => client.plan.resolve.mutate({ ...place, resolved: !resolved })}
-              >
-                {resolved ? "Reopen" : "Resolve"}
-              </ActionButton>
-            </>
-          )}
-          {resolved && (
-            <Badge tone="success" className="ml-auto">
-              Resolved
-            </Badge>
-          )}
-        </div>
-      ) : (
+      {draft !== undefined && (
         <div className="border-t p-3 [&>form]:gap-2">
           <CommentForm
             label={comments.length > 0 ? "Reply" : "Comment"}
