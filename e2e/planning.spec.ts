@@ -58,7 +58,7 @@ test("two people review, revise and approve a plan, while a viewer reads along",
   await member.button("Read it").click();
   await expect(member.button("Resolve")).toBeVisible();
   await member.button("Resolve").click();
-  await expect(threadsOf(member)).toContainText(/has changed since revision 1.*Resolved/);
+  await expect(threadsOf(member)).toContainText(/Resolved.*has changed since revision 1/);
 
   await expect(member.button("Approve")).toBeEnabled();
   const working = model.next();

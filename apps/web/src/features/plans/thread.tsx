@@ -66,6 +66,7 @@ export function ThreadView({ ref, thread, label, isOutdated, mayReview, onAbando
             <ActionButton
               size="sm"
               variant="ghost"
+              disabled={comments.length === 0}
               action={() => client.plan.resolve.mutate({ ...place, resolved: !resolved })}
             >
               {resolved ? "Reopen" : "Resolve"}
@@ -93,7 +94,7 @@ export function ThreadView({ ref, thread, label, isOutdated, mayReview, onAbando
             <Avatar name={author.name} size="sm" />
             <div className="min-w-0">
               <span className="font-semibold">{author.name}</span>{" "}
-              <span className="text-muted text-xs">{formatMoment(at)}</span>
+              <span className="whitespace-nowrap text-muted text-xs">{formatMoment(at)}</span>
               <p className="wrap-anywhere whitespace-pre-wrap">{text}</p>
             </div>
           </div>
