@@ -12,7 +12,7 @@ const linesOf = (diff: string) =>
     .trimEnd()
     .split("\n");
 
-export function LineCounts({ added, removed }: { added: number; removed: number }) {
+function LineCounts({ added, removed }: { added: number; removed: number }) {
   return (
     <span className="font-mono whitespace-nowrap">
       <span className="text-success">+{added}</span> <span className="text-danger">−{removed}</span>
