@@ -5,6 +5,9 @@ export const isUsable = (element: Element): boolean =>
   getComputedStyle(element).visibility === "visible" &&
   element.getClientRects().length > 0;
 
+export const isInPopup = (target: EventTarget | null): boolean =>
+  target instanceof Element && target.closest("[role=dialog], [role=menu]") !== null;
+
 /** A `ref` for what appears in place of the button that led to it. It takes the focus unless a control has it. */
 export function takeIdleFocus(element: HTMLElement | null): void {
   if (document.activeElement?.contains(element)) element?.focus();
@@ -38,7 +41,7 @@ export function rescueLostFocus(lastResort: () => void): () => void {
 
   function onFocus({ target }: FocusEvent) {
     // A dialog or a menu gives the focus back to its opener, so that is the one to watch.
-    if (!(target instanceof Element) || target.closest("[role=dialog], [role=menu]")) return;
+    if (!(target instanceof Element) || isInPopup(target)) return;
     held = target.matches(":focus-visible") ? { control: target, surroundings: surroundingsOf(target) } : undefined;
   }
 

@@ -1,37 +1,50 @@
 import { type RefObject, useEffect, useState } from "react";
+import { isInPopup } from "./focus.ts";
+
+const asked = "wheelhouse:catch-up";
+
+/** Gives every steady list its true order, after a change that this person has made. */
+export const catchUp = (): void => void dispatchEvent(new Event(asked));
 
 /**
  * A list that others change, shown so that no row moves under its reader: new items come last, and those that have gone
- * keep their place. It takes its true order at the person's next click or key outside `area`, or after `release`.
+ * keep their place. It catches up at the person's next click or key outside `area`, or as they come back to the page,
+ * and then waits for what it `isFetching`.
  */
-export function useSteadyList<Item>(items: Item[], keyOf: (item: Item) => string, area: RefObject<HTMLElement | null>) {
-  const [seen, setSeen] = useState(() => new Map<string, Item>());
-  const keys = new Set(items.map(keyOf));
+export function useSteadyList<Item>(
+  items: Item[],
+  keyOf: (item: Item) => string,
+  area: RefObject<HTMLElement | null>,
+  { isFetching = false } = {},
+) {
+  const [held, hold] = useState<{ seen: Map<string, Item>; firstNew: number }>();
+  const { seen, firstNew } = held ?? { seen: new Map<string, Item>(), firstNew: items.length };
   for (const item of items) seen.set(keyOf(item), item);
+  if (!held && !isFetching) hold({ seen, firstNew });
+  const keys = new Set(items.map(keyOf));
   const order = [...keys].join();
 
   const [releasedAt, setReleasedAt] = useState<string>();
   if (releasedAt !== undefined && releasedAt !== order) {
     setReleasedAt(undefined);
-    setSeen(new Map());
+    hold(undefined);
   }
 
-  const isHeld = [...seen.keys()].join() !== order;
+  const isBehind = seen.size > firstNew || [...seen.keys()].join() !== order;
   useEffect(() => {
-    if (!isHeld) return;
-    function settle(event: Event) {
+    function onEvent(event: Event) {
       // A menu or a dialog may belong to one of the rows.
-      const isInPopup = event.target instanceof Element && event.target.closest("[role=menu], [role=dialog]");
-      if (!isInPopup && !event.composedPath().some((each) => each === area.current)) setSeen(new Map());
+      if (!isInPopup(event.target) && !event.composedPath().some((each) => each === area.current)) hold(undefined);
     }
     const listening = new AbortController();
-    for (const type of ["click", "keydown"]) addEventListener(type, settle, { signal: listening.signal });
+    const types = isBehind ? [asked, "click", "keydown", "visibilitychange"] : [asked];
+    for (const type of types) addEventListener(type, onEvent, { signal: listening.signal });
     return () => listening.abort();
-  }, [isHeld, area]);
+  }, [isBehind, area]);
 
   return {
-    rows: [...seen].map(([key, item]) => ({ item, isGone: !keys.has(key) })),
-    /** Lets the next change of order through, for one that this person has asked for. */
+    rows: [...seen].map(([key, item], index) => ({ item, isGone: !keys.has(key), isNew: index >= firstNew })),
+    /** Lets the next change of order through, for one that this person is about to ask for. */
     release: () => setReleasedAt(order),
   };
 }

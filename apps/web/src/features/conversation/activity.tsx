@@ -40,19 +40,12 @@ export function Wait() {
   return wait?.type === "approval" && <Approval key={wait.callId} wait={wait} />;
 }
 
-export const Activity = () => (
-  <>
-    <Wait />
-    <ActivityLine />
-  </>
-);
-
 // A status lies over these, on a phone also over the agent's cell.
 const covered = "group-has-data-status/line:opacity-0";
 const coveredOnPhone = "max-sm:group-has-data-status/line:opacity-0";
 
 /** Who is typing, who is working, and Stop. Each has a cell of its own, so none moves another. */
-export function ActivityLine({ children }: { children?: ReactNode }) {
+export function ActivityLine({ children }: { children: ReactNode }) {
   const run = useLive(({ state }) => state?.run);
   const stop = useStop();
   const wait = useWait();

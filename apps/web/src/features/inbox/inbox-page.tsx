@@ -10,14 +10,14 @@ import {
   ShieldQuestion,
   Target,
 } from "lucide-react";
-import { useState } from "react";
+import { useRef, useState } from "react";
 import { ActionButton, attempt } from "../../ui/action.tsx";
 import { Button, IconButton } from "../../ui/button.tsx";
 import { formatMoment } from "../../ui/dates.ts";
 import { Link } from "../../ui/link.tsx";
 import { Row, Rows } from "../../ui/rows.tsx";
 import { Empty, Loaded } from "../../ui/states.tsx";
-import { catchUp, useSteady } from "../../ui/steady.ts";
+import { catchUp, useSteadyList } from "../../ui/steady-list.ts";
 import { toast } from "../../ui/toast.tsx";
 import { type Outputs, useTRPC, useTRPCClient } from "../api/client.tsx";
 import { useMe } from "../api/me.ts";
@@ -113,7 +113,8 @@ export function InboxPage() {
 /** New items go to the end, and one that is dealt with elsewhere fades in its place. */
 function Items({ read, ...query }: { read: boolean; data: InboxItem[]; isFetching: boolean }) {
   const { handle } = useMe();
-  const { shown, isGone } = useSteady(query, { append: true });
+  const area = useRef<HTMLDivElement>(null);
+  const { rows } = useSteadyList(query.data, ({ id }) => id, area, query);
   if (!read && query.data.length === 0) {
     return (
       <Empty title="Nothing needs you" icon={<Inbox />}>
@@ -123,11 +124,14 @@ function Items({ read, ...query }: { read: boolean; data: InboxItem[]; isFetchin
     );
   }
   return (
-    <Rows empty="Nothing has been dealt with yet.">
-      {shown.map((item) => (
-        <Item key={item.id} item={item} faded={read || isGone(item)} />
-      ))}
-    </Rows>
+    <div ref={area}>
+      {" "}
+      <Rows empty="Nothing has been dealt with yet.">
+        {rows.map(({ item, isGone }) => (
+          <Item key={item.id} item={item} faded={read || isGone} />
+        ))}
+      </Rows>
+    </div>
   );
 }
 

@@ -1,9 +1,9 @@
 import { useMutation } from "@tanstack/react-query";
 import { Archive, ChevronDown, Plus } from "lucide-react";
 import { usePathname } from "next/navigation";
-import { useLayoutEffect, useState } from "react";
+import { type RefObject, useLayoutEffect, useRef, useState } from "react";
 import { Loaded } from "../../ui/states.tsx";
-import { catchUp, useSteady } from "../../ui/steady.ts";
+import { catchUp, useSteadyList } from "../../ui/steady-list.ts";
 import { toast } from "../../ui/toast.tsx";
 import { useHasRole } from "../api/me.ts";
 import { useMarks } from "../inbox/marks.tsx";
@@ -16,9 +16,10 @@ const mostAtOnce = 120;
 export function ConversationList({ spaceId }: { spaceId: string }) {
   const create = useMutation({ mutationFn: useNewConversation(spaceId), onError: (error) => toast(error.message) });
   const [showArchived, setShowArchived] = useState(false);
-  const active = useList(spaceId, false);
+  const area = useRef<HTMLDivElement>(null);
+  const active = useList(spaceId, false, area);
   return (
-    <div className="mb-2 ml-4 flex flex-col gap-px border-l pl-1.5">
+    <div ref={area} className="mb-2 ml-4 flex flex-col gap-px border-l pl-1.5">
       <div className="flex items-center">
         {useHasRole("member") ? (
           <button
@@ -54,15 +55,20 @@ export function ConversationList({ spaceId }: { spaceId: string }) {
       >
         <Archive /> Archived
       </button>
-      {showArchived && <Archived spaceId={spaceId} />}
+      {showArchived && <Archived spaceId={spaceId} area={area} />}
     </div>
   );
 }
 
-function useList(spaceId: string, archived: boolean) {
+type Area = RefObject<HTMLElement | null>;
+
+function useList(spaceId: string, archived: boolean, area: Area) {
   const [limit, setLimit] = useState(conversationsPerPage);
   const query = useConversations(spaceId, { archived, limit });
-  const { shown, arrived, isGone } = useSteady(query);
+  const { rows } = useSteadyList(query.data ?? [], ({ id }) => id, area, query);
+  // The newest belong at the top, where they would move all the others.
+  const shown = rows.filter(({ isNew }) => !isNew);
+  const arrived = rows.flatMap(({ item, isNew, isGone }) => (isNew && !isGone ? item : []));
   const path = usePathname();
   const isOpen = ({ id }: { id: string }) => path === conversationPath({ spaceId, conversationId: id });
   const isOpenMissing = arrived.some(isOpen);
@@ -76,10 +82,10 @@ function useList(spaceId: string, archived: boolean) {
     archived,
     query,
     arrived,
-    rows: shown.map((each) => ({
-      conversation: each,
-      isOpen: isOpen(each),
-      isGone: isGone(each) && each.activeAt > listedSince,
+    rows: shown.map(({ item, isGone }) => ({
+      conversation: item,
+      isOpen: isOpen(item),
+      isGone: isGone && item.activeAt > listedSince,
     })),
     hasMore: shown.length === limit,
     showMore() {
@@ -89,7 +95,9 @@ function useList(spaceId: string, archived: boolean) {
   };
 }
 
-const Archived = ({ spaceId }: { spaceId: string }) => <Conversations list={useList(spaceId, true)} />;
+const Archived = ({ spaceId, area }: { spaceId: string; area: Area }) => (
+  <Conversations list={useList(spaceId, true, area)} />
+);
 
 function Conversations({ list }: { list: ReturnType<typeof useList> }) {
   const { spaceId, archived, query, rows, hasMore, showMore } = list;

@@ -9,7 +9,7 @@ import { Field } from "../../ui/field.tsx";
 import { Form } from "../../ui/form.tsx";
 import { Link, navigate } from "../../ui/link.tsx";
 import { Menu, MenuItem } from "../../ui/menu.tsx";
-import { catchUp } from "../../ui/steady.ts";
+import { catchUp } from "../../ui/steady-list.ts";
 import { type Outputs, useTRPC, useTRPCClient } from "../api/client.tsx";
 import { useHasRole, useMe } from "../api/me.ts";
 import { Mark, type Marks } from "../inbox/marks.tsx";
