@@ -1,12 +1,11 @@
 import { useQuery } from "@tanstack/react-query";
 import type { Entry } from "@wheelhouse/core/conversation/entry";
 import { initialState } from "@wheelhouse/core/conversation/state";
-import { useRef, useState } from "react";
+import { useState } from "react";
 import { Empty, Loaded } from "../../ui/states.tsx";
 import { useTRPC } from "../api/client.tsx";
 import { useDetails } from "../conversation/details.ts";
 import { Folds } from "../transcript/fold.tsx";
-import { useFollow } from "../transcript/follow.ts";
 import { column, RowView } from "../transcript/row-view.tsx";
 import { type Row, toRows } from "../transcript/rows.ts";
 
@@ -22,15 +21,15 @@ export function PathPreview({ seq }: { seq: number }) {
 /** A divider's Undo would act on the current path. */
 const isReadOnly = (row: Row) => row.type !== "event" || !["compaction", "shake"].includes(row.event.type);
 
+const fromTheEnd = "flex min-h-0 flex-1 flex-col-reverse overflow-y-auto -outline-offset-2";
+
 function Rows({ entries }: { entries: Entry[] }) {
-  const view = useRef<HTMLElement>(null);
   const [folds] = useState(() => new Map<string, boolean>());
   const rows = toRows({ entries, state: initialState, unconfirmed: [] }).filter(isReadOnly);
-  useFollow(view);
   return (
     // biome-ignore lint/a11y/noNoninteractiveTabindex: what scrolls must be reachable by keyboard
-    <section ref={view} aria-label="Preview" tabIndex={0} className="min-h-0 flex-1 overflow-y-auto -outline-offset-2">
-      <div className="pb-3">
+    <section aria-label="Preview" tabIndex={0} className={fromTheEnd}>
+      <div className="mb-auto pb-3">
         {entries[0]?.parentSeq !== 0 && <p className={`${column} pt-3 text-muted text-xs`}>Only the end shows here.</p>}
         <Folds value={folds}>
           {rows.map((row) => (
