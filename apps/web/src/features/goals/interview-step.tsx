@@ -4,6 +4,7 @@ import { Field, TextAreaField } from "../../ui/field.tsx";
 import { Form } from "../../ui/form.tsx";
 import type { Outputs } from "../api/client.tsx";
 import type { Answers, Point, Typed } from "./points.ts";
+import { pathsIn } from "./scope-paths.ts";
 
 type Pushback = Outputs["goal"]["review"];
 
@@ -17,9 +18,6 @@ type StepProps = {
   accept(given: Partial<Answers>): Promise<void>;
   beside: ReactNode;
 };
-
-/** A comma inside braces belongs to its glob. */
-const pathsIn = (text: string) => text.split(/,(?![^{]*})/).flatMap((path) => path.trim() || []);
 
 /** One point. The model judges only what the person wrote: its own words and a number need no second look. */
 export function InterviewStep({ point, answers, typed, type, submit, review, accept, beside }: StepProps) {
