@@ -99,6 +99,7 @@ test("the left column keeps conversations and the inbox current, also across a r
     await page.getByRole("menuitem", { name: item }).click();
   };
 
+  await expect(page.getByRole("combobox", { name: "Message" })).toBeFocused();
   await choose("Untitled", "Rename");
   await expect(page.getByRole("textbox", { name: "Title" })).toBeFocused();
   await page.keyboard.type("<b>Plans</b>\n");

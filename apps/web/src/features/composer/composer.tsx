@@ -7,6 +7,7 @@ import { useHasRole } from "../api/me.ts";
 import { closeAnswer } from "../asides/store.ts";
 import { useStop } from "../conversation/activity.tsx";
 import { useDetails } from "../conversation/details.ts";
+import { keepFocusNear } from "../conversation/focus.ts";
 import { chooseLastRow } from "../transcript/row-keys.ts";
 import { useAutocomplete } from "./autocomplete.ts";
 import { useCatalog } from "./catalog.ts";
@@ -42,9 +43,9 @@ export function Composer() {
   const signalTyping = useTypingSignal();
   const stop = useStop();
 
-  // On a phone, the keyboard would cover what the person came to read.
   useEffect(() => {
-    if (!matchMedia("(pointer: coarse)").matches) field.current?.focus();
+    // A menu that was opened while the conversation loaded would close.
+    if (!document.querySelector("[role=menu]")) keepFocusNear();
     field.current?.setSelectionRange(field.current.value.length, field.current.value.length);
   }, []);
 

@@ -36,7 +36,7 @@ export function PlanSummary({ callId }: { callId: string }) {
           )}
         </p>
       </div>
-      <Button size="sm" className="w-20" variant={inReview ? "primary" : "secondary"} onClick={open}>
+      <Button size="sm" className="w-22" variant={inReview ? "primary" : "secondary"} onClick={open}>
         {inReview ? "Review" : "Open"} <ChevronRight className="ml-auto size-3" />
       </Button>
     </>
