@@ -1,5 +1,6 @@
 import { Users } from "lucide-react";
 import { Avatar } from "../../ui/avatar.tsx";
+import { Badge } from "../../ui/badge.tsx";
 import { useMe } from "../api/me.ts";
 import { MeterChip } from "../context/meter-chip.tsx";
 import { NavigationButton } from "../shell/navigation-button.tsx";
@@ -19,6 +20,7 @@ export function Header() {
       <NavigationButton />
       <h1 className="min-w-0 flex-1 truncate font-semibold">{shown}</h1>
       {/* Each has a fixed width, so that none moves another as it changes. */}
+      <ModeChip />
       <WhoIsHere />
       <ModelMenu />
       <div className="w-16 shrink-0">
@@ -26,6 +28,20 @@ export function Header() {
       </div>
       <SidebarButton />
     </header>
+  );
+}
+
+function ModeChip() {
+  const mode = useLive(({ state }) => state?.mode);
+  if (!mode) return null;
+  return (
+    <div className="flex w-10 shrink-0 sm:w-20">
+      <Badge tone="accent" title={`Leave it with /${mode}`}>
+        <span>
+          {mode === "plan" ? "Plan" : "Vibe"} <span className="max-sm:sr-only">mode</span>
+        </span>
+      </Badge>
+    </div>
   );
 }
 
@@ -37,11 +53,9 @@ function WhoIsHere() {
   return (
     <>
       {/* On a narrow screen, faces would leave the title no room. */}
-      {people.length > 1 && (
-        <p aria-hidden className="flex w-9 shrink-0 items-center gap-1 pl-1 text-muted text-xs tabular-nums lg:hidden">
-          <Users className="size-3.5" /> {people.length}
-        </p>
-      )}
+      <p aria-hidden className="flex w-9 shrink-0 items-center gap-1 pl-1 text-muted text-xs tabular-nums lg:hidden">
+        <Users className="size-3.5" /> {people.length}
+      </p>
       <ul aria-label="Here now" className="flex w-28 shrink-0 flex-row-reverse items-center px-1 max-lg:sr-only">
         {people.slice(0, facesAtMost).map(({ id, name }) => (
           <li key={id} className="-ml-0.5 flex">

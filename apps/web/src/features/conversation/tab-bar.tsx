@@ -1,37 +1,16 @@
 import clsx from "clsx";
 import { X } from "lucide-react";
-import { Badge } from "../../ui/badge.tsx";
 import { useDetails } from "./details.ts";
 import { keepFocusNear } from "./focus.ts";
-import { useLive } from "./live.tsx";
 import { closeTab, isFixed, keyOf, openTab, useTabs } from "./tabs.ts";
 
 const reveal = (tab: HTMLElement | null) => tab?.scrollIntoView({ block: "nearest", inline: "nearest" });
 
-export const TabBar = () => (
-  <div className="flex h-9 shrink-0 border-b">
-    <Tabs />
-    <ModeChip />
-  </div>
-);
-
-function ModeChip() {
-  const mode = useLive(({ state }) => state?.mode);
-  if (!mode) return null;
-  return (
-    <div className="flex w-23 shrink-0 items-center">
-      <Badge tone="accent" title={`Leave it with /${mode}`}>
-        {mode === "plan" ? "Plan mode" : "Vibe mode"}
-      </Badge>
-    </div>
-  );
-}
-
-function Tabs() {
+export function TabBar() {
   const { id, space } = useDetails();
   const { tabs, current } = useTabs(space.id, id);
   return (
-    <nav aria-label="Tabs" data-region className="flex min-w-0 flex-1 gap-1 overflow-x-auto px-2 sm:px-3">
+    <nav aria-label="Tabs" data-region className="flex h-9 shrink-0 gap-1 overflow-x-auto border-b px-2 sm:px-3">
       {tabs.map((tab) => (
         <div
           key={keyOf(tab)}
