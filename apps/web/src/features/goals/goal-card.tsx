@@ -68,11 +68,12 @@ function Facts({ goal }: { goal: Goal }) {
   );
 }
 
-/** Each part has a slot of one height, whatever becomes of the goal. One that had ended before it was shown needs fewer. */
-export function GoalCard({ goal }: { goal: Goal }) {
+/** Each part has a slot of one height, whatever becomes of the goal. An ended one drops some, where that moves nothing. */
+export function GoalCard({ goal, isAlone }: { goal: Goal; isAlone?: boolean }) {
   const { id, kind, author, objective, standing, terms } = goal;
   const isOpen = standing.status !== "ended";
-  const [hasSlots] = useState(isOpen);
+  const [hasSlots, setHasSlots] = useState(isOpen);
+  if (hasSlots && !isOpen && isAlone) setHasSlots(false);
   const mayControl = useHasRole("member");
   return (
     <li tabIndex={-1} className="space-y-1.5 rounded-lg border bg-canvas p-2.5 -outline-offset-2">
@@ -88,6 +89,17 @@ export function GoalCard({ goal }: { goal: Goal }) {
         {objective}
       </p>
       <Facts goal={goal} />
+      {terms && (
+        <Fold id={`terms:${id}`} label="Terms">
+          <p className="text-xs whitespace-pre-wrap wrap-anywhere">
+            {[
+              `Success: ${terms.criteria}`,
+              `Scope: ${[terms.scope, ...terms.paths].join("\n")}`,
+              `Stop: ${terms.stop}`,
+            ].join("\n\n")}
+          </p>
+        </Fold>
+      )}
       {hasSlots && (
         <>
           <p
@@ -100,17 +112,6 @@ export function GoalCard({ goal }: { goal: Goal }) {
           {mayControl && <GoalControls goal={goal} />}
           {goal.verify && <Verification goal={goal} />}
         </>
-      )}
-      {terms && (
-        <Fold id={`terms:${id}`} label="Terms">
-          <p className="text-xs whitespace-pre-wrap wrap-anywhere">
-            {[
-              `Success: ${terms.criteria}`,
-              `Scope: ${[terms.scope, ...terms.paths].join("\n")}`,
-              `Stop: ${terms.stop}`,
-            ].join("\n\n")}
-          </p>
-        </Fold>
       )}
     </li>
   );

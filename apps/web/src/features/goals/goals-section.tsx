@@ -27,7 +27,7 @@ export function GoalsSection() {
       Go to the active one
     </Button>
   );
-  const card = (goal: Goal) => <GoalCard key={goal.id} goal={goal} />;
+  const card = (goal: Goal) => <GoalCard key={goal.id} goal={goal} isAlone={shown.length === 1} />;
   return (
     <SidebarSection ref={section} title="Goals" count={open.length > 0 && `${open.length} open`} tools={tools}>
       {goals.length === 0 && (
