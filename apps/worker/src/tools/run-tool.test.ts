@@ -276,7 +276,7 @@ test("glob lists the links to files inside the checkout, and enters no linked fo
   await run(`ln -s docs/a.md 'é: b.md'; ln -s /work/repo/docs folder; mkdir only; ln -s ../docs/a.md only/c.md
     ln -s docs/a.md ignored.log; ln -s .. up; ln -s up/x through; ln -s gone dangling; ln -s loop loop`);
   expect(await text("glob", { pattern: "**/*" })).toBe(".gitignore\ndocs/a.md\nonly/c.md\né: b.md");
-  expect(await text("glob", { pattern: "only" })).toBe("only/c.md");
+  for (const pattern of ["only", "c.md", "./only/{c,d}.*"]) expect(await text("glob", { pattern })).toBe("only/c.md");
   expect(await text("glob", { pattern: "*.log" })).toBe("No files match.");
   expect(await call("glob", { pattern: "{a" })).toEqual(failure("unclosed"));
 });

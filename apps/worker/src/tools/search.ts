@@ -1,5 +1,6 @@
 import { Refusal } from "@wheelhouse/core/refusal";
 import { globTool, grepTool } from "@wheelhouse/core/tools/definitions";
+import { matchPaths } from "../checkout/match-paths.ts";
 import { atPlace, relativeToCheckout, statOf } from "./checkout-files.ts";
 import { ripgrep } from "./ripgrep.ts";
 import { implement, type ToolContext } from "./tool.ts";
@@ -38,21 +39,23 @@ export const glob = implement(globTool, async ({ pattern }, context) => {
   return listing || (literal !== relative && (await listFiles(relative, context))) || "No files match.";
 });
 
+/** To ripgrep, a glob with no slash fits a name at any depth. */
+const fromRoot = (glob: string) => (glob.includes("/") ? glob.replace(/^\/(?=.)/, "") : `**/${glob}`);
+
 async function listFiles(pattern: string, context: ToolContext): Promise<string> {
   // A plain name may be a folder's, and then stands for all that is in it.
   const folder = pattern.replace(/(^|\/)\.?$/, "");
   const globs = /[*?][^/]*$/.test(pattern) ? [pattern] : [pattern, `${folder}/**`];
   // ripgrep lets a glob override .gitignore, so its matches are held against the plain listing.
-  const [all, matching] = await Promise.all([walk([], context), walk(globs, context)]);
-  const visible = new Set([...all.lines, ...all.links]);
+  const walk = (flags: string[]) => ripgrep(["--files", ...flags], ".", listingChars, context);
+  // Not both with --debug, which would log every file that a glob is tried on.
+  const [all, matching] = await Promise.all([walk(["--debug"]), walk(globs.map((glob) => `--glob=${glob}`))]);
+  const visible = new Set(all.lines);
   const paths = matching.lines.filter((path) => visible.has(path));
-  const links = matching.links.filter((path) => visible.has(path));
+  const links = matchPaths(all.links, globs.map(fromRoot));
   for (const link of links.slice(0, linksAtMost)) {
     // One that leads outside the checkout, or nowhere, is refused.
     if (await atPlace(context.dir, link, statOf).catch(() => false)) paths.push(link);
   }
   return [...paths.sort(), ...(all.cut || matching.cut || links.length > linksAtMost ? [cutNote] : [])].join("\n");
 }
-
-const walk = (globs: string[], context: ToolContext) =>
-  ripgrep(["--files", "--debug", ...globs.map((glob) => `--glob=${glob}`)], ".", listingChars, context);
