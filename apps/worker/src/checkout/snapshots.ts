@@ -21,16 +21,22 @@ scan
 { branch_in "$id"; notes_in "$id" branch; } | while read -r name _; do
   if [ "$name" != "$ref" ]; then note_branch "$name"; fi
 done >"$tmp/notes"
-git diff-tree -r -z --name-only --diff-filter=A --ignore-submodules "$tree" "$(files_in "$id")" |
+target=$(files_in "$id")
+git diff-tree -r -z --name-only --diff-filter=A --ignore-submodules "$tree" "$target" |
   while next path; do in_the_way "$path"; done >"$tmp/overwritten"
-if [ -s "$tmp/overwritten" ]; then
+# A folder that stops being a submodule holds ordinary files from then on, which a further move would remove.
+git diff-tree -r -z --diff-filter=DT "$tree" "$target" | while IFS=' ' read -r -d '' was _ && next path; do
+  if [ "$was" = :160000 ] && [ -e "$path/.git" ]; then say "$path"; fi
+done >"$tmp/unlinked"
+if [ -s "$tmp/unlinked" ]; then forget <"$tmp/unlinked"; add_untracked 1; fi
+if [ -s "$tmp/overwritten" ] || [ -s "$tmp/unlinked" ]; then
   git update-index -z --add --replace --stdin <"$tmp/overwritten"
   git write-tree | sed 's/^/files /' >>"$tmp/notes"
 fi
 say_snapshot
 `;
 
-/** A snapshot that also holds what restoring `next` would overwrite: ignored files, and other branches. */
+/** A snapshot that also holds what restoring `next` puts at risk: ignored files, submodules' files and other branches. */
 export const takeSnapshotBefore = async (checkout: Checkout, next: Snapshot): Promise<Snapshot> =>
   readSnapshot(await runInCheckout(checkout, recordBeforeRestore, { values: { id: objectId.parse(next.id) } }));
 

@@ -85,3 +85,20 @@ test("files that were committed against .gitattributes show no change that nobod
   await talk.git("restore", "auto");
   expect(await changesIn(talk)).toEqual([]);
 });
+
+test("going back before a submodule was added, and forth again, keeps its files", async () => {
+  const talk = await startCheckout({});
+  const before = await takeSnapshot(talk.checkout);
+  await talk.git("init", "lib");
+  await commitFiles(`${talk.dir}/lib`, { x: "one" });
+  await commitFiles(talk.dir, { ".gitmodules": "" });
+  talk.write({ "lib/x": "uncommitted" });
+  const added = await takeSnapshot(talk.checkout);
+  const left = await moveTo(talk, before);
+  await restoreSnapshot(talk.checkout, added);
+  expect(talk.read("lib/x")).toBe("uncommitted");
+
+  // A second move takes them for ordinary files.
+  for (const snapshot of [before, before, left]) await restoreSnapshot(talk.checkout, snapshot);
+  expect([talk.read("lib/x"), (await takeSnapshot(talk.checkout)).tree]).toEqual(["uncommitted", added.tree]);
+});

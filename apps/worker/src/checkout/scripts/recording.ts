@@ -3,7 +3,8 @@
  * the branch, and each line of its body is a note:
  * - `branch <ref> <commit>`: where another branch stood;
  * - `unfinished <blob>`: a tar archive of git's record of a merge or rebase under way;
- * - `files <tree>`: the files, together with ignored ones that were about to be overwritten.
+ * - `files <tree>`: the files, together with ignored ones that were about to be overwritten, and those of submodules
+ *   that were about to be dropped.
  */
 export const recording = `
 unfinished=(.git/{MERGE_{HEAD,MSG,MODE,AUTOSTASH},{CHERRY_PICK,REVERT,REBASE}_HEAD,rebase-{merge,apply},sequencer})

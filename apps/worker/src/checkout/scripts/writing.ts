@@ -46,10 +46,20 @@ spare_ignored() {
   ignored_additions "$1" "$tree" "$tmp/rules" | forget
 }
 
+# A nested repository that is a submodule in the tree $1 keeps its files, which that tree does not hold.
+spare_submodules() {
+  local entry
+  git cat-file -e "$1:.gitmodules" 2>/dev/null || return 0
+  git diff-tree -r -z --diff-filter=A "$tree" "$1" | as_entries '* 160000' | while next entry; do
+    if [ -e "$(cut -f 2- <<<"$entry")/.git" ]; then say "$entry"; fi
+  done | git update-index -z --index-info
+}
+
 # Makes the files those of the tree $1, touching only those that differ.
 write_files() {
   if [ "$1" = "$tree" ]; then return; fi
   spare_ignored "$1"
+  spare_submodules "$1"
   echo "$tree $1" >"$tmp/writing"
   mv "$tmp/writing" "$state/writing"
   git read-tree --reset -u "$1"
