@@ -317,13 +317,16 @@ test("no call of a reply that met its output limit is run, and a model that keep
   expect((await conversation.cli("Write it")).stdout).toBe("In pieces, then.");
   expect(existsSync(join(conversation.checkout, "long.txt"))).toBe(false);
 
-  mock.respond(() => ({ ...cutOff, text: "All at once." }));
+  // A retry in between is not one of the three.
+  let calls = 0;
+  const busy = { error: { status: 429, kind: "rate-limit", retryAfter: 0 } };
+  mock.respond(() => (++calls === 2 ? busy : { ...cutOff, text: "All at once." }));
   expect(await conversation.cli("Again")).toMatchObject({
     exitCode: 1,
     stderr: expect.stringContaining("output limit"),
   });
-  expect(mock.requests).toHaveLength(5);
-  expect(extendsRequest(mock.requests[0], mock.requests[4])).toBe(true);
+  expect(mock.requests).toHaveLength(6);
+  expect(extendsRequest(mock.requests[0], mock.requests[5])).toBe(true);
 });
 
 test("the same key sent many times at once gives one message and one run", async () => {

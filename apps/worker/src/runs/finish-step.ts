@@ -12,7 +12,7 @@ import { changeRun, type Turn } from "./turn.ts";
 /** Gives the calls to make before the next step, or nothing where the run has ended or parked. */
 export async function makeMove(draft: Draft, run: Run, move: Move): Promise<ToolCall[] | undefined> {
   if (run.stoppedBy) return void (await endStoppedRun(draft, run, run.stoppedBy));
-  run.failures = move.type === "retry" || move.type === "ask-for-less" ? run.failures + 1 : 0;
+  run.failures = move.type === "retry" ? run.failures + 1 : 0;
   switch (move.type) {
     case "use-tools":
       return move.calls;
@@ -20,6 +20,7 @@ export async function makeMove(draft: Draft, run: Run, move: Move): Promise<Tool
       run.overflowed = true;
       return [];
     case "ask-for-less":
+      run.cutOffs = (run.cutOffs ?? 0) + 1;
       draft.append({
         type: "note",
         title: "The reply was cut off at its output limit",
@@ -68,6 +69,7 @@ export function finishStep(
       });
     }
     if (!interrupted) run.compactions = undefined;
+    if (result.finish === "complete") run.cutOffs = undefined;
     draft.state.index = index ?? draft.state.index;
     const calls = await makeMove(draft, run, move);
     // Last, since the accounts stay locked from here to the commit.

@@ -41,7 +41,7 @@ export function nextMove(result: CallResult, run: Run, items: Item[]): Move {
   const calls = result.parts.filter((part) => part.type === "tool-call");
   if (result.finish === "length") {
     // Half a call can look whole: it has no arguments yet, or the server has closed their JSON.
-    if (calls.length > 0 && run.failures + 1 < cutOffsAtMost) return { type: "ask-for-less" };
+    if (calls.length > 0 && (run.cutOffs ?? 0) + 1 < cutOffsAtMost) return { type: "ask-for-less" };
     return {
       type: "fail",
       cause: "model",

@@ -25,6 +25,8 @@ export type Run = {
   steps: number;
   /** Model calls that have failed in a row. */
   failures: number;
+  /** Replies that met their output limit, since the last that did not. */
+  cutOffs?: number;
   /** Compactions since the last model call that fitted. */
   compactions?: number;
   /** Set when the provider has said that the request does not fit, whatever our estimate says. */
