@@ -1,4 +1,6 @@
 import type { LanguageModelV3Message } from "@ai-sdk/provider";
+import { LRUCache } from "lru-cache";
+import { hashOf } from "../blobs/store.ts";
 import { type Bill, paidCall } from "../budget/paid-call.ts";
 import type { Failure, Model } from "../models/types.ts";
 import { Refusal } from "../refusal.ts";
@@ -16,6 +18,9 @@ const toolTextLength = 2000;
 /** Of the model's window, in tokens. The summary so far and the answer need room beside a part. */
 const shares = { part: 0.4, summary: 0.1 };
 const halvingsAtMost = 3;
+
+/** For each conversation whose compaction has not ended well, the answers that it has paid for, by their request. */
+const paidFor = new LRUCache<string, Map<string, string>>({ max: 100, ttl: 3_600_000 });
 
 export class SummaryFailed extends Refusal {
   readonly failure: Failure;
@@ -50,6 +55,20 @@ function leadingPart(text: string, tokens: number): string {
   return part;
 }
 
+async function askForSummary(text: string, model: Model, bill: Bill, signal?: AbortSignal): Promise<string | Failure> {
+  const messages: LanguageModelV3Message[] = [{ role: "user", content: [{ type: "text", text: text.toWellFormed() }] }];
+  const size = addSizes([textSize(system), textSize(text)]);
+  const result = await paidCall(model, { system, messages, tools: [] }, size, bill, { signal });
+  if (result.finish === "failed") return result.failure;
+  const summary = result.parts
+    .map((each) => (each.type === "text" ? each.text : ""))
+    .join("")
+    .trim();
+  if (result.finish === "complete" && summary) return summary;
+  const message = `The model's summary was ${result.finish === "complete" ? "empty" : "cut off"}. Try again, or switch with /model.`;
+  return { kind: "fatal", message };
+}
+
 /** Folds items into the summary so far, in as many calls as it takes for each to fit the window. */
 export async function summarise(
   items: Item[],
@@ -61,27 +80,22 @@ export async function summarise(
   const words = Math.min(2000, Math.round(model.window * shares.summary * 0.6));
   let rest = items.flatMap(({ message }) => linesOf(message)).join("\n\n");
   let summary = soFar;
+  const { conversationId } = bill.payer;
+  const answers = paidFor.get(conversationId) ?? new Map<string, string>();
+  paidFor.set(conversationId, answers);
   for (let halvings = 0; rest; ) {
     const part = leadingPart(rest, Math.ceil((model.window * shares.part) / 2 ** halvings));
     const text = `<summary-so-far>\n${summary}\n</summary-so-far>\n\n<history>\n${part}\n</history>\n\nWrite the updated summary, in ${words} words at most.`;
-    const messages: LanguageModelV3Message[] = [
-      { role: "user", content: [{ type: "text", text: text.toWellFormed() }] },
-    ];
-    const size = addSizes([textSize(system), textSize(text)]);
-    const result = await paidCall(model, { system, messages, tools: [] }, size, bill, { signal });
-    if (result.finish === "failed") {
-      if (result.failure.kind === "overflow" && ++halvings <= halvingsAtMost) continue;
-      throw new SummaryFailed(result.failure);
+    const request = hashOf(model.name + text);
+    const answer = answers.get(request) ?? (await askForSummary(text, model, bill, signal));
+    if (typeof answer !== "string") {
+      if (answer.kind === "overflow" && ++halvings <= halvingsAtMost) continue;
+      throw new SummaryFailed(answer);
     }
-    summary = result.parts
-      .map((each) => (each.type === "text" ? each.text : ""))
-      .join("")
-      .trim();
-    if (result.finish !== "complete" || !summary) {
-      const message = `The model's summary was ${result.finish === "complete" ? "empty" : "cut off"}. Try again, or switch with /model.`;
-      throw new SummaryFailed({ kind: "fatal", message });
-    }
+    answers.set(request, answer);
+    summary = answer;
     rest = rest.slice(part.length);
   }
+  paidFor.delete(conversationId);
   return summary;
 }
