@@ -251,8 +251,8 @@ test("with no sandbox the page says how to get one, and each command waits for t
     await expect(member.button("Approve")).toHaveCount(0);
     await expectAccessible(owner.page);
     await owner.button("Deny").click();
-    await expect(member.button("Run echo denied Failed")).toBeAttached();
     await expect(owner.page.getByRole("region", { name: "Approval" })).toContainText("echo approved");
+    expect(JSON.stringify(model.requests.at(-1))).toContain("did not allow");
     await expect(member.page.getByRole("region", { name: "Approval" })).toContainText("echo approved");
     const card = member.transcript.getByRole("button", { name: /^Run echo approved/ });
     await expect(card).toBeInViewport({ ratio: 1 });
@@ -263,6 +263,17 @@ test("with no sandbox the page says how to get one, and each command waits for t
     expect(await moved()).toEqual([]);
     await card.click();
     await expect(member.transcript).toContainText("approved 42");
+
+    model.next().then((answer) => answer.call("bash", { command: "echo long\n".repeat(40) }));
+    await member.say("Go on");
+    await owner.button("Goals, todo and workers").click();
+    for (const viewport of [
+      { width: 1280, height: 600 },
+      { width: 640, height: 360 },
+    ]) {
+      await owner.page.setViewportSize(viewport);
+      for (const name of ["Approve", "Send"]) await expect(owner.button(name)).toBeInViewport({ ratio: 1 });
+    }
   } finally {
     await stack.stop();
   }

@@ -82,7 +82,7 @@ function Typing() {
   return <p className={clsx("col-start-1 truncate", covered)}>{`${who} ${names.length > 1 ? "are" : "is"} typing…`}</p>;
 }
 
-const card = "mt-2 shrink-0 rounded-lg border border-warning/30 bg-warning/10 px-3 py-2 text-xs";
+const card = "mt-2 flex rounded-lg border border-warning/30 bg-warning/10 px-3 py-2 text-xs";
 
 function RetryWait({ wait, cancel }: { wait: Cause & { type: "retry" }; cancel?(): void }) {
   const [now, setNow] = useState(Date.now);
@@ -92,7 +92,7 @@ function RetryWait({ wait, cancel }: { wait: Cause & { type: "retry" }; cancel?(
   }, []);
   const seconds = Math.ceil((wait.until - now) / 1000);
   return (
-    <section aria-label="Waiting to retry" className={`${card} flex items-center gap-2.5`}>
+    <section aria-label="Waiting to retry" className={`${card} shrink-0 items-center gap-2.5`}>
       <Hourglass className="text-warning" />
       <div className="min-w-0 flex-1">
         <p role="timer" className="font-medium tabular-nums">
@@ -115,14 +115,15 @@ function Approval({ wait: { callId, command } }: { wait: Cause & { type: "approv
   const { mutate, isPending } = useMutation(useTRPC().conversation.approve.mutationOptions(sayWhy));
   const decide = (approved: boolean) => () => mutate({ conversationId, callId, approved });
   return (
-    <section aria-label="Approval" className={`${card} space-y-2`}>
+    // Where room is short the command gives way and scrolls, so that the buttons and the composer stay on screen.
+    <section aria-label="Approval" className={clsx(card, "flex-col gap-2", isOwner ? "min-h-29" : "min-h-20")}>
       <p role="alert" className="flex items-center gap-2 font-medium">
         <ShieldAlert className="text-warning" />
         {isOwner
           ? "Run this command on the server, with no sandbox?"
           : "Waiting for the owner to approve this command."}
       </p>
-      <div className="rounded-md border bg-canvas">
+      <div className="flex min-h-0 flex-col rounded-md border bg-canvas">
         <Verbatim text={command} />
       </div>
       {isOwner && (

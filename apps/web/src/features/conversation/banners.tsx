@@ -22,12 +22,15 @@ type BannerProps = {
   tone?: keyof typeof tones;
   action?: ReactNode;
   below?: ReactNode;
+  className?: string;
   children: ReactNode;
 };
 
-function Banner({ icon, tone = "neutral", action, below, children }: BannerProps) {
+function Banner({ icon, tone = "neutral", action, below, className, children }: BannerProps) {
   return (
-    <div className={clsx("mt-2 max-h-[33dvh] shrink-0 overflow-y-auto rounded-lg border text-xs", tones[tone])}>
+    <div
+      className={clsx("mt-2 max-h-[33dvh] shrink-0 overflow-y-auto rounded-lg border text-xs", tones[tone], className)}
+    >
       <div className="flex min-h-9 items-center gap-2.5 px-3 py-1.5">
         {icon}
         <p className="wrap-anywhere min-w-0 flex-1">{children}</p>
@@ -77,8 +80,9 @@ function Host() {
     );
   }
   if (host.sandboxed) return null;
+  // It never goes, and each approval says the same, so a short window has better use for its room.
   return (
-    <Banner tone="warning" icon={<ShieldAlert />}>
+    <Banner tone="warning" icon={<ShieldAlert />} className="short:hidden">
       No sandbox works on {host.name}, so each shell command waits for the owner’s approval. On Linux, install
       bubblewrap (<code>sudo apt install bubblewrap</code>) and restart Wheelhouse.
     </Banner>

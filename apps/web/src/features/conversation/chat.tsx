@@ -56,7 +56,7 @@ export function Chat() {
       className="relative flex min-w-0 flex-1 flex-col pb-3"
     >
       <TabBar />
-      <div className="relative flex min-h-20 flex-1 flex-col [--state-top:min(16dvh,8rem)]">
+      <div className="relative flex min-h-20 flex-1 flex-col [--state-top:min(16dvh,8rem)] short:min-h-4">
         <div className={clsx("flex min-h-0 flex-1 flex-col", tab.kind !== "chat" && "invisible")}>
           <Transcript unconfirmed={unconfirmed} empty={<FirstSteps />} />
         </div>
