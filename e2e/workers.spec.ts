@@ -134,6 +134,9 @@ test("the owner sets a tier, approves a worker's command, stops it, and gets its
 
   await owner.say("/vibe Add soup");
   await expect(owner.row("soup")).toContainText(/Run echo soup >> menu\.txt.*Needs approval/);
+  await owner.button("Workers").click();
+  await owner.button("Show approval").click();
+  await expect(owner.row("soup").getByText("Needs approval")).toBeInViewport();
   await owner.button("soup").click();
   await expect(owner.button("Approve")).toBeVisible();
   await expect(owner.tab("soup").getByRole("button", { name: /^Stop/ })).toHaveCount(1);

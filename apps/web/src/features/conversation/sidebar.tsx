@@ -1,20 +1,25 @@
 import clsx from "clsx";
 import { PanelRight } from "lucide-react";
-import { type ReactNode, type Ref, type RefObject, useEffect, useRef } from "react";
+import { createContext, type ReactNode, type RefObject, use, useEffect, useRef } from "react";
+import { flushSync } from "react-dom";
 import { createStore, useStore } from "zustand";
 import { IconButton } from "../../ui/button.tsx";
+import { useSteadyList } from "../../ui/steady-list.ts";
 import { keep, recall } from "../composer/storage.ts";
 import { Chevron } from "../transcript/fold.tsx";
 import { isFreeEscape } from "./focus.ts";
 import { useLive } from "./live.tsx";
 
-/** Each section's share of the height. It does not depend on what is in them, so that none moves another. */
-const shares = { Goals: "grow-10", Workers: "grow-6", Todo: "grow-6" };
+/** Each section's share of the height. It does not depend on how much is in them, so that none moves another. */
+const shares = { Goals: 10, Workers: 6, Todo: 6 };
 type Title = keyof typeof shares;
+
+/** The sections that have something in them. They take the room that the empty ones can spare. */
+const InUse = createContext<string[]>([]);
 
 const closedKey = "wheelhouse:sidebar-closed";
 const foldedKey = (title: Title) => `wheelhouse:sidebar-folded:${title}`;
-const choice = createStore<{ open?: boolean } & { [Folded in Title]?: boolean }>(() => ({}));
+const choice = createStore<{ open?: boolean; askedFor?: Title } & { [Folded in Title]?: boolean }>(() => ({}));
 const coversChat = () => !matchMedia("(min-width: 64rem)").matches;
 
 const showSidebar = (open: boolean): void => choice.setState({ open });
@@ -26,7 +31,7 @@ function fold(title: Title, isFolded: boolean): void {
 
 export function showSection(title: Title): void {
   fold(title, false);
-  showSidebar(true);
+  choice.setState({ open: true, askedFor: title });
 }
 
 /** Gets out of the way of what lies beneath it on a narrow screen. */
@@ -53,23 +58,40 @@ export function SidebarButton() {
   );
 }
 
+/** One that this person asks for counts at once. One that others fill waits, like a row of a steady list. */
+function useSectionsInUse(area: RefObject<HTMLElement | null>): string[] {
+  const filled = {
+    Goals: useLive(({ state }) => Boolean(state?.goals?.length)),
+    Workers: useLive(({ state }) => state?.mode === "vibe" || Boolean(state?.workers?.length)),
+    Todo: useLive(({ state }) => Boolean(state?.todo?.length)),
+  };
+  const titles = Object.entries(filled).flatMap(([title, isFilled]) => (isFilled ? title : []));
+  const { rows } = useSteadyList(titles, String, area);
+  const askedFor = useStore(choice, (chosen) => chosen.askedFor);
+  useEffect(() => () => choice.setState({ askedFor: undefined }), []);
+  return rows.flatMap(({ item, isNew }) => (isNew ? [] : item)).concat(askedFor ?? []);
+}
+
 export function Sidebar({ children }: { children: ReactNode }) {
+  const area = useRef<HTMLElement>(null);
+  const inUse = useSectionsInUse(area);
   if (!useIsOpen()) return null;
   return (
     <aside
+      ref={area}
       aria-label="Goals, todo and workers"
       data-region
       tabIndex={-1}
       onKeyDown={(event) => isFreeEscape(event.nativeEvent) && uncoverChat()}
       className="flex w-80 max-w-full shrink-0 flex-col divide-y overflow-y-auto border-l bg-surface -outline-offset-2 max-lg:absolute max-lg:inset-y-0 max-lg:right-0 max-lg:z-20 max-lg:shadow-pop"
     >
-      {children}
+      <InUse value={inUse}>{children}</InUse>
     </aside>
   );
 }
 
 type SectionProps = {
-  ref: Ref<HTMLElement>;
+  ref: RefObject<HTMLElement | null>;
   title: Title;
   count: string | false;
   tools?: ReactNode;
@@ -78,15 +100,21 @@ type SectionProps = {
   children: ReactNode;
 };
 
-/** A pane that scrolls by itself. Folding it gives its room to the others. */
+/** A pane that scrolls by itself. Its heading leads to whatever in it is marked `data-awaits-approval`. */
 export function SidebarSection({ ref, title, count, tools, footer, children }: SectionProps) {
   const isFolded = useStore(choice, (chosen) => chosen[title]) ?? recall<boolean>(foldedKey(title)) ?? false;
+  const share = shares[title] * (use(InUse).includes(title) ? 3 : 1);
+  function showApproval() {
+    flushSync(() => showSection(title));
+    ref.current?.querySelector("[data-awaits-approval]")?.scrollIntoView({ block: "nearest" });
+  }
   return (
     <section
       ref={ref}
       aria-label={title}
       tabIndex={-1}
-      className={clsx("flex shrink-0 flex-col -outline-offset-2", !isFolded && ["min-h-32 basis-0", shares[title]])}
+      style={{ flexGrow: isFolded ? 0 : share }}
+      className={clsx("group/section flex shrink-0 flex-col -outline-offset-2", !isFolded && "min-h-32 basis-0")}
     >
       <div className="flex h-9 shrink-0 items-center gap-2 px-2 text-muted text-xs">
         <h2 className="font-semibold">
@@ -101,6 +129,13 @@ export function SidebarSection({ ref, title, count, tools, footer, children }: S
           </button>
         </h2>
         <span className="flex-1 truncate">{count}</span>
+        <button
+          type="button"
+          onClick={showApproval}
+          className="hidden h-6 shrink-0 rounded bg-warning/10 px-1.5 font-medium text-warning group-has-data-awaits-approval/section:block"
+        >
+          Show approval
+        </button>
         {tools}
       </div>
       <div

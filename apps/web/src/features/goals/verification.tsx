@@ -16,7 +16,10 @@ export function Verification({ goal }: { goal: Goal }) {
   const live = useLive(({ streaming }) => (streaming?.stream === verifying ? streaming?.output?.text : undefined));
   const output = (verifying ? live : lastVerification?.output) ?? "";
   return (
-    <div className="rounded-md border bg-surface [&_pre]:px-2 [&_pre]:py-0.5">
+    <div
+      data-awaits-approval={mayApprove || undefined}
+      className="rounded-md border bg-surface [&_pre]:px-2 [&_pre]:py-0.5"
+    >
       <Verbatim text={`$ ${verify}`} />
       <div className="h-14 border-t">
         {mayApprove ? (

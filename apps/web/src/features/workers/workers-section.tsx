@@ -87,7 +87,11 @@ function Progress({ worker }: WorkerProps) {
   useCostUpdates();
   return (
     <Facts worker={worker} size={worker.since && data && sizeOf(data)} step={step}>
-      {asks && <Badge tone="warning">Needs approval</Badge>}
+      {asks && (
+        <Badge data-awaits-approval tone="warning" className="scroll-my-8">
+          Needs approval
+        </Badge>
+      )}
     </Facts>
   );
 }
