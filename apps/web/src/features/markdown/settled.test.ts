@@ -25,7 +25,12 @@ test.each([
   "A stray *star\nand on",
 ])("%j shows whole as it streams", (text) => expect(shown(text)).toBe(text));
 
-test("a table shows once it has its last row", () => {
+test("a long table shows each row as it is finished", () => {
+  const table = `| File |\n|-|\n${"| a |\n".repeat(5)}`;
+  expect(shown(`${table}| half a ro`)).toBe(table.trimEnd());
+});
+
+test("a short table shows once it has its last row", () => {
   const table = "| File |\n|-|\n| a |\n";
   expect(settledBlocks(table)).toEqual({ blocks: [], tableRows: 1 });
   expect(settledBlocks(`${table}\n`).blocks[0]).toMatchObject({ type: "table" });
