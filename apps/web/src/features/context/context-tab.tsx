@@ -2,9 +2,10 @@ import { useQuery } from "@tanstack/react-query";
 import { count, estimate } from "@wheelhouse/core/compaction/figures";
 import type { Segment } from "@wheelhouse/core/window/parts";
 import clsx from "clsx";
-import { useState } from "react";
+import { useRef, useState } from "react";
 import type { Overview } from "../../server/context/explorer.ts";
 import { Failed, Loaded } from "../../ui/states.tsx";
+import { useSteadyList } from "../../ui/steady-list.ts";
 import { useTRPC } from "../api/client.tsx";
 import { useDetails } from "../conversation/details.ts";
 import { column } from "../transcript/row-view.tsx";
@@ -82,8 +83,11 @@ type SegmentsProps = { overview: Overview; chosen: Segment | undefined; choose(s
 
 function Segments({ overview, chosen, choose }: SegmentsProps) {
   const figure = "px-2 text-right tabular-nums";
+  const table = useRef<HTMLTableElement>(null);
+  const bySize = overview.segments.toSorted((a, b) => b.tokens - a.tokens);
+  const { rows } = useSteadyList(bySize, ({ segment }) => segment, table);
   return (
-    <table aria-label="Segments" className="w-full">
+    <table ref={table} aria-label="Segments" className="w-full">
       <thead className="text-muted text-xs">
         <tr className="h-7 border-b *:font-medium">
           <th className="px-2 text-left">Segment</th>
@@ -95,29 +99,27 @@ function Segments({ overview, chosen, choose }: SegmentsProps) {
         </tr>
       </thead>
       <tbody>
-        {overview.segments
-          .toSorted((a, b) => b.tokens - a.tokens)
-          .map(({ segment, name, parts, cached, tokens }) => (
-            <tr
-              key={segment}
-              className={clsx("hover:bg-hover", segment === chosen && "bg-hover", parts === 0 && "text-muted")}
-            >
-              <th scope="row" className="font-normal">
-                <button
-                  type="button"
-                  aria-pressed={segment === chosen}
-                  onClick={() => choose(segment === chosen ? undefined : segment)}
-                  className="flex h-7 w-full items-center gap-2 whitespace-nowrap px-2 -outline-offset-2 aria-pressed:font-semibold"
-                >
-                  <span className={clsx("size-2.5 rounded-xs", colours[segment])} />
-                  {name}
-                </button>
-              </th>
-              <td className={clsx(figure, "text-muted")}>{count(parts)}</td>
-              <td className={clsx(figure, "text-muted")}>{estimate(cached)}</td>
-              <td className={figure}>{estimate(tokens)}</td>
-            </tr>
-          ))}
+        {rows.map(({ item: { segment, name, parts, cached, tokens } }) => (
+          <tr
+            key={segment}
+            className={clsx("hover:bg-hover", segment === chosen && "bg-hover", parts === 0 && "text-muted")}
+          >
+            <th scope="row" className="font-normal">
+              <button
+                type="button"
+                aria-pressed={segment === chosen}
+                onClick={() => choose(segment === chosen ? undefined : segment)}
+                className="flex h-7 w-full items-center gap-2 whitespace-nowrap px-2 -outline-offset-2 aria-pressed:font-semibold"
+              >
+                <span className={clsx("size-2.5 rounded-xs", colours[segment])} />
+                {name}
+              </button>
+            </th>
+            <td className={clsx(figure, "text-muted")}>{count(parts)}</td>
+            <td className={clsx(figure, "text-muted")}>{estimate(cached)}</td>
+            <td className={figure}>{estimate(tokens)}</td>
+          </tr>
+        ))}
       </tbody>
     </table>
   );
