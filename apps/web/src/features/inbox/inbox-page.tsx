@@ -96,36 +96,33 @@ export function InboxPage() {
           ))}
         </div>
         <Loaded query={inbox}>
-          {(items) => (
-            <Items
-              key={String(read)}
-              read={read}
-              data={items.filter((item) => item.read === read)}
-              isFetching={inbox.isFetching}
-            />
-          )}
+          {(items) => {
+            const data = items.filter((item) => item.read === read);
+            if (!read && data.length === 0) return <NothingWaits />;
+            return <Items key={String(read)} read={read} data={data} isFetching={inbox.isFetching} />;
+          }}
         </Loaded>
       </Column>
     </Page>
   );
 }
 
+function NothingWaits() {
+  const { handle } = useMe();
+  return (
+    <Empty title="Nothing needs you" icon={<Inbox />}>
+      Mentions of @{handle}, handoffs, commands and plans to approve, and your goals that pause or end show here until
+      they are dealt with.
+    </Empty>
+  );
+}
+
 /** New items go to the end, and one that is dealt with elsewhere fades in its place. */
 function Items({ read, ...query }: { read: boolean; data: InboxItem[]; isFetching: boolean }) {
-  const { handle } = useMe();
   const area = useRef<HTMLDivElement>(null);
   const { rows } = useSteadyList(query.data, ({ id }) => id, area, query);
-  if (!read && query.data.length === 0) {
-    return (
-      <Empty title="Nothing needs you" icon={<Inbox />}>
-        Mentions of @{handle}, handoffs, commands and plans to approve, and your goals that pause or end show here until
-        they are dealt with.
-      </Empty>
-    );
-  }
   return (
     <div ref={area}>
-      {" "}
       <Rows empty="Nothing has been dealt with yet.">
         {rows.map(({ item, isGone }) => (
           <Item key={item.id} item={item} faded={read || isGone} />
