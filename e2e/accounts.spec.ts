@@ -145,7 +145,6 @@ test("settings are saved from a phone, and every section is accessible, fits and
   const phone = { viewport: { width: 375, height: 700 }, colorScheme: "dark", hasTouch: true, isMobile: true };
   const page = await (await browserOf(browser, stack, owner, phone)).newPage();
   async function checkSections() {
-    await expectLoaded(page);
     const moved = await watchShifts(page);
     for (const section of await page.getByRole("navigation", { name: "Sections" }).getByRole("link").all()) {
       await section.click();

@@ -11,15 +11,19 @@ export async function expectAccessibleInBothThemes(page) {
   }
 }
 
-/** Starts to watch the page. What it gives lists the text of all that has moved on screen since. */
+/** Starts to watch the page, once it has loaded. What it gives lists the text of all that has moved on screen since. */
 export async function watchShifts(page) {
-  const watcher = await page.evaluateHandle(() => {
+  await expectLoaded(page);
+  const watcher = await page.evaluateHandle(async () => {
+    const painted = () => new Promise((resolve) => requestAnimationFrame(() => requestAnimationFrame(resolve)));
+    // What was still to be painted, such as a panel's own opening, is not counted.
+    await painted();
     const shifts = [];
     const observer = new PerformanceObserver((list) => shifts.push(...list.getEntries()));
     observer.observe({ type: "layout-shift" });
     return async () => {
       // A shift is known only once its frame is painted.
-      await new Promise((resolve) => requestAnimationFrame(() => requestAnimationFrame(resolve)));
+      await painted();
       shifts.push(...observer.takeRecords());
       return shifts.flatMap(({ sources }) => sources.map(({ node }) => node?.textContent));
     };

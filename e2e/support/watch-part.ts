@@ -10,8 +10,6 @@ export async function watchPart(part) {
       shown.style.visibility = isOn ? "visible" : "";
     }, isOn);
   await showOnly(true);
-  // What was still to be painted, such as the part's own opening, is not counted.
-  await element.evaluate(() => new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done))));
   const moved = await watchShifts(part.page());
   return async () => {
     expect(await moved()).toEqual([]);
