@@ -30,8 +30,13 @@ export default defineConfig({
           ...database,
           name: "redis",
           include: ["e2e/**/*.test.ts"],
-          // These start their own services, on a backend of their own choice.
-          exclude: ["e2e/{full-disk,package,scale-out,start}.test.ts"],
+          exclude: [
+            // These start their own services, on a backend of their own choice.
+            "e2e/{full-disk,package,scale-out,start}.test.ts",
+            // These use queues and events only as the others do, and the suite has 15 minutes.
+            "e2e/{accounts,context-sequences,demo,export-and-search,extensions,history,isolation,mcp*,reclaiming,status}.test.ts",
+            "e2e/{backup,security}/**",
+          ],
           env: { WHEELHOUSE_TEST_BACKEND: "redis" },
         },
       },

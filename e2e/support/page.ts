@@ -30,9 +30,10 @@ export async function pressRowAction(row, name) {
 }
 
 /** ARIA has no multi-line combobox, so axe advises against that role on a textarea. All else must pass. */
-export async function expectAccessible(page) {
+export async function expectAccessible(page, { rules } = {}) {
   // The page has no frames, so axe needs no second page in which to gather their results.
-  const { violations } = await new AxeBuilder({ page }).setLegacyMode().analyze();
+  const axe = new AxeBuilder({ page }).setLegacyMode();
+  const { violations } = await (rules ? axe.withRules(rules) : axe).analyze();
   const found = violations.flatMap(({ id, nodes }) => nodes.map(({ html }) => `${id}: ${html}`));
   expect(found.filter((finding) => !finding.startsWith("aria-allowed-role: <textarea"))).toEqual([]);
 }

@@ -5,10 +5,11 @@ export const expectLoaded = (page) => expect(page.locator("[data-loading]")).toH
 
 export async function expectAccessibleInBothThemes(page) {
   await expectLoaded(page);
-  for (const colorScheme of ["light", "dark"]) {
-    await page.emulateMedia({ colorScheme });
-    await expectAccessible(page);
-  }
+  await page.emulateMedia({ colorScheme: "light" });
+  await expectAccessible(page);
+  await page.emulateMedia({ colorScheme: "dark" });
+  // A theme changes only colours, which no other rule looks at.
+  await expectAccessible(page, { rules: ["color-contrast", "link-in-text-block"] });
 }
 
 /** Starts to watch the page, once it has loaded. What it gives lists the text of all that has moved on screen since. */
