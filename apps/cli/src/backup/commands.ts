@@ -1,6 +1,7 @@
 import { statSync } from "node:fs";
 import { fileURLToPath } from "node:url";
 import { config } from "@wheelhouse/core/config";
+import { isDiskFull } from "@wheelhouse/core/disk-full";
 import { backUp } from "./backup.ts";
 import { restore } from "./restore.ts";
 
@@ -13,7 +14,7 @@ async function interruptible<T>(work: (signal: AbortSignal) => Promise<T>): Prom
   const stopping = new AbortController();
   for (const signal of ["SIGINT", "SIGTERM", "SIGHUP"]) process.once(signal, () => stopping.abort());
   return work(stopping.signal).catch((error) => {
-    if (error.code === "ENOSPC") throw new Error("The disk is full. Make room, and try again.");
+    if (isDiskFull(error)) throw new Error("The disk is full. Make room, and try again.");
     throw stopping.signal.aborted ? new Error("Stopped. Nothing was changed.") : error;
   });
 }

@@ -1,7 +1,8 @@
 import { initTRPC, TRPCError } from "@trpc/server";
+import { isDiskFull } from "@wheelhouse/core/disk-full";
 import { requestTooLarge } from "@wheelhouse/core/limits";
 import { log } from "@wheelhouse/core/log";
-import { messageOf, Refusal } from "@wheelhouse/core/refusal";
+import { Refusal } from "@wheelhouse/core/refusal";
 import type { WebSocket } from "ws";
 import { z } from "zod";
 import { type Caller, enterConversation, enterSpace, requireRole } from "./access.ts";
@@ -36,8 +37,7 @@ export function toClientError(error: unknown): TRPCError {
   }
   if (error instanceof TRPCError && error.code !== "INTERNAL_SERVER_ERROR") return error;
   log.error({ err: cause ?? error }, "A request failed");
-  // Node, Postgres and Prisma each have a code of their own for it, and all quote the system's words.
-  const message = /no space left on device/i.test(messageOf(cause ?? error))
+  const message = isDiskFull(cause ?? error)
     ? "The server's disk is full. Try again once its operator has made room."
     : "The server could not do that. Try again; its log has the cause.";
   return new TRPCError({ code: "INTERNAL_SERVER_ERROR", message });
