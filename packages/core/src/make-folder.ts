@@ -1,4 +1,5 @@
 import { spawnSync } from "node:child_process";
+import { existsSync } from "node:fs";
 import { Refusal } from "./refusal.ts";
 
 /**
@@ -6,6 +7,7 @@ import { Refusal } from "./refusal.ts";
  * and yet takes no new names, as /proc does.
  */
 export function makeFolder(path: string, mode?: "700"): void {
+  if (existsSync(`${path}/.`)) return;
   const { status, stderr, error } = spawnSync("mkdir", ["-p", ...(mode ? ["-m", mode] : []), "--", path]);
   if (status === 0) return;
   throw new Refusal(`The folder ${path} could not be made. Choose another.\n${error ?? stderr}`.trim());
