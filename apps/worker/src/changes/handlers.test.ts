@@ -47,6 +47,23 @@ test("changes are listed against the base, and their patch applies there", async
   expect((await talk.ask("list-changes", { ...checkout, since })).files).toMatchObject([{ path: "own" }]);
 });
 
+test("a name that is not UTF-8 is refused as such, and its rename is not half undone", async () => {
+  const talk = await startCheckout({ first: lines() });
+  const inSource = (name) => Buffer.concat([Buffer.from(`${talk.source}/`), Buffer.from(name, "latin1")]);
+  writeFileSync(inSource("caf\xE9"), lines("coffee"));
+  await commitFiles(talk.source, {});
+  await talk.ask("update-from-base");
+  await talk.git("rm", "caf*");
+  talk.write({ café: lines("coffee"), "\uFFFD": "its real name\n" });
+  const [renamed, literal] = (await talk.ask("list-changes")).files;
+  expect(renamed).toMatchObject({ path: "café", oldPath: "caf\uFFFD" });
+  for (const name of ["file-diff", "revert-file"]) {
+    await expect(talk.ask(name, renamed)).rejects.toThrow("caf\uFFFD is not UTF-8");
+  }
+  expect(talk.read("café")).toBe(lines("coffee"));
+  expect((await talk.ask("file-diff", literal)).diff).toContain("+its real name");
+});
+
 test("a file of any name is shown and reverted alone", async () => {
   const { ask, write, read } = await startCheckout(Object.fromEntries(oddNames.map((name) => [name, "old\n"])));
   write(Object.fromEntries(oddNames.map((name) => [name, "new\n"])));

@@ -13,6 +13,7 @@ import { recordedBase } from "../checkout/recorded-base.ts";
 import type { Output } from "../checkout/scripts/output.ts";
 import { statusOf } from "../checkout/snapshots.ts";
 import { redact } from "../tools/redact.ts";
+import { namesOf, requireExactNames } from "./chosen-file.ts";
 import { redactDiff } from "./redact-diff.ts";
 
 /** Holds the commit that was last pushed and, on a second line, the address of its pull-request form. */
@@ -83,12 +84,13 @@ export async function readChanges(reader: Reader, secrets: string[]): Promise<Ch
 
 // Git ends with 141 when head has had enough.
 const diff = `
+${requireExactNames}
 git diff-tree -r -p -M "$from" "$tree" -- "$path" "$old_path" | head -c ${changeLimits.diffBytes + 1} || [ $? = 141 ]
 `;
 
 export async function readDiff(request: DiffRequest, secrets: string[]) {
-  const { path, oldPath = path, trees } = request;
-  const file = { path, old_path: oldPath };
+  const { trees } = request;
+  const file = namesOf(request);
   const output = trees
     ? await runInCheckout(request, diff, { values: { ...file, from: trees.from, tree: trees.to } })
     : await compare(request, diff, file);

@@ -4,12 +4,15 @@ import { fetchBase, type SpaceRepository } from "../checkout/mirror.ts";
 import { recordBase } from "../checkout/recorded-base.ts";
 import { readConflict } from "../checkout/scripts/merging.ts";
 import { runScript } from "../checkout/scripts/run-script.ts";
+import { namesOf, requireExactNames } from "./chosen-file.ts";
 
 export const authoredBy = ({ by }: Writer) => ({ GIT_AUTHOR_NAME: by.name, GIT_AUTHOR_EMAIL: by.email });
 
 const revert = String.raw`
 scan
 find_fork
+from=$fork
+${requireExactNames}
 git diff-tree -r -z "$tree" "$fork" -- "$path" "$old_path" |
   while IFS=' ' read -r -d '' _ mode _ blob _ && next name; do
     if [ "$name" = "$path" ] || [ "$name" = "$old_path" ]; then say "$mode $blob"$'\t'"$name"; fi
@@ -28,8 +31,7 @@ say clean
 `;
 
 export async function revertToBase(request: Writer & FileChoice, signal: AbortSignal): Promise<void> {
-  const { path, oldPath = path } = request;
-  const output = await runScript(request, revert, { writes: true, values: { path, old_path: oldPath }, signal });
+  const output = await runScript(request, revert, { writes: true, values: namesOf(request), signal });
   if (readConflict(output)) {
     throw new Refusal("Reverting this would overwrite files that git ignores. Have them moved first.", "CONFLICT");
   }
