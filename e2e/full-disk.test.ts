@@ -47,7 +47,7 @@ test.runIf(process.getuid() === 0)(
     const needNewLog = `SELECT pg_switch_wal(); CREATE TABLE more (); SELECT pg_switch_wal(); DROP TABLE more`;
     await expect(query((await layOut(disk)).url, needNewLog)).rejects.toThrow();
     open();
-    await expect.poll(output).toContain("No space left on device");
+    await expect.poll(output).toMatch(/Postgres did not start.*No space left on device/s);
     expect(await health(env)).toBe(503);
 
     await rm(join(disk, "filler"));
