@@ -22,15 +22,8 @@ export function useSteadyList<Item>(
   for (const item of items) seen.set(keyOf(item), item);
   if (!held && !isFetching) hold({ seen, firstNew });
   const keys = new Set(items.map(keyOf));
-  const order = [...keys].join();
 
-  const [releasedAt, setReleasedAt] = useState<string>();
-  if (releasedAt !== undefined && releasedAt !== order) {
-    setReleasedAt(undefined);
-    hold(undefined);
-  }
-
-  const isBehind = seen.size > firstNew || [...seen.keys()].join() !== order;
+  const isBehind = seen.size > firstNew || [...seen.keys()].join() !== [...keys].join();
   useEffect(() => {
     function onEvent(event: Event) {
       // A menu or a dialog may belong to one of the rows.
@@ -42,9 +35,5 @@ export function useSteadyList<Item>(
     return () => listening.abort();
   }, [isBehind, area]);
 
-  return {
-    rows: [...seen].map(([key, item], index) => ({ item, isGone: !keys.has(key), isNew: index >= firstNew })),
-    /** Lets the next change of order through, for one that this person is about to ask for. */
-    release: () => setReleasedAt(order),
-  };
+  return [...seen].map(([key, item], index) => ({ item, isGone: !keys.has(key), isNew: index >= firstNew }));
 }

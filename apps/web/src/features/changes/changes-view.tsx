@@ -90,7 +90,7 @@ function Files({ since, comments, fileActions, changes }: Props & { changes: Cha
   const [chosen, choose] = useState<string>();
   const [picked, pick] = useState<PickedLine>();
   const list = useRef<HTMLDivElement>(null);
-  const { rows } = useSteadyList(files, ({ path }) => path, list);
+  const rows = useSteadyList(files, ({ path }) => path, list);
   const { item: file, isGone } = rows.find(({ item }) => item.path === chosen) ?? rows[0] ?? {};
   // The file that is being read stays, also when another comes to sort before it.
   if (file && file.path !== chosen) choose(file.path);

@@ -1,7 +1,7 @@
 import { type KeyboardEvent, type ReactElement, useRef, useState } from "react";
 import { flushSync } from "react-dom";
 import { Virtualizer, type VirtualizerHandle } from "virtua";
-import { listSteps } from "../../ui/list-keys.ts";
+import { stepOf } from "../../ui/list-keys.ts";
 
 /** For the one control of a row. */
 export type Stop = { tabIndex: number; onFocus(): void };
@@ -33,7 +33,7 @@ export function LongList<Item>({ label, items, rowHeight, isStop, children }: Pr
   const current = stopAt(wanted);
 
   function onKeyDown(event: KeyboardEvent) {
-    const step = listSteps[event.key];
+    const step = stepOf(event.key);
     if (!step || current < 0) return;
     event.preventDefault();
     const target = step > 0 ? stopAt(current + step) : stopAt(stopUpTo(current + step));

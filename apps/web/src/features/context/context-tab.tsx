@@ -85,7 +85,7 @@ function Segments({ overview, chosen, choose }: SegmentsProps) {
   const figure = "px-2 text-right tabular-nums";
   const table = useRef<HTMLTableElement>(null);
   const bySize = overview.segments.toSorted((a, b) => b.tokens - a.tokens);
-  const { rows } = useSteadyList(bySize, ({ segment }) => segment, table);
+  const rows = useSteadyList(bySize, ({ segment }) => segment, table);
   return (
     <table ref={table} aria-label="Segments" className="w-full">
       <thead className="text-muted text-xs">

@@ -66,7 +66,7 @@ function useSectionsInUse(area: RefObject<HTMLElement | null>): string[] {
     Todo: useLive(({ state }) => Boolean(state?.todo?.length)),
   };
   const titles = Object.entries(filled).flatMap(([title, isFilled]) => (isFilled ? title : []));
-  const { rows } = useSteadyList(titles, String, area);
+  const rows = useSteadyList(titles, String, area);
   const askedFor = useStore(choice, (chosen) => chosen.askedFor);
   useEffect(() => () => choice.setState({ askedFor: undefined }), []);
   return rows.flatMap(({ item, isNew }) => (isNew ? [] : item)).concat(askedFor ?? []);

@@ -1,7 +1,7 @@
 import type { BrowserCommands, BrowserContext } from "../composer/in-browser.ts";
 import { uncopied } from "./dump-dialog.tsx";
 
-async function download({ toServer, desk }: BrowserContext): Promise<void> {
+async function download(_args: unknown, { toServer, desk }: BrowserContext): Promise<void> {
   const outcome = await toServer();
   if (outcome.type !== "file") return;
   const query = new URLSearchParams({ zone: new Intl.DateTimeFormat().resolvedOptions().timeZone });
@@ -17,7 +17,7 @@ async function fetchDump({ client, details, desk, outgoing: { text, key, attachm
   throw new Error(outcome.type === "error" ? outcome.message : "The server sent no text to copy.");
 }
 
-async function copy(context: BrowserContext): Promise<void> {
+async function copy(_args: unknown, context: BrowserContext): Promise<void> {
   const dump = fetchDump(context);
   try {
     // Safari allows a write only during the key press, so the clipboard gets the promise of the text.
@@ -28,7 +28,4 @@ async function copy(context: BrowserContext): Promise<void> {
   }
 }
 
-export const exportCommands: BrowserCommands = {
-  export: (_, context) => download(context),
-  dump: (_, context) => copy(context),
-};
+export const exportCommands: BrowserCommands = { export: download, dump: copy };

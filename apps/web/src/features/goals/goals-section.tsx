@@ -16,7 +16,7 @@ export function GoalsSection() {
   const section = useRef<HTMLElement>(null);
   const list = useRef<HTMLUListElement>(null);
   const open = goals.filter((goal) => !isOver(goal));
-  const { rows } = useSteadyList(open.length > 0 ? open : goals.slice(-1), ({ id }) => id, section);
+  const rows = useSteadyList(open.length > 0 ? open : goals.slice(-1), ({ id }) => id, section);
   const shown = rows.map(({ item }) => goals.find(({ id }) => id === item.id) ?? item);
   const earlier = goals.filter((goal) => !shown.includes(goal));
   useScrollToAdded(list, shown.length, shown.at(-1)?.author.id === me.id);

@@ -120,7 +120,7 @@ function NothingWaits() {
 /** New items go to the end, and one that is dealt with elsewhere fades in its place. */
 function Items({ read, ...query }: { read: boolean; data: InboxItem[]; isFetching: boolean }) {
   const area = useRef<HTMLDivElement>(null);
-  const { rows } = useSteadyList(query.data, ({ id }) => id, area, query);
+  const rows = useSteadyList(query.data, ({ id }) => id, area, query);
   return (
     <div ref={area}>
       <Rows empty="Nothing has been dealt with yet.">

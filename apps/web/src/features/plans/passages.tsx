@@ -4,7 +4,7 @@ import clsx from "clsx";
 import { Check, MessageSquarePlus, MessageSquareText } from "lucide-react";
 import { type KeyboardEvent, type ReactNode, useRef, useState } from "react";
 import { IconButton } from "../../ui/button.tsx";
-import { listSteps } from "../../ui/list-keys.ts";
+import { itemAfterKey } from "../../ui/list-keys.ts";
 import { Markdown } from "../markdown/markdown.tsx";
 
 type Props = {
@@ -26,10 +26,9 @@ export function Passages({ document, mayReview, threadAt, chosen, open }: Props)
   const current = stops.includes(wanted) ? wanted : stops[0];
 
   function move(event: KeyboardEvent, from: number) {
-    const step = listSteps[event.key];
-    if (!step) return;
+    const to = itemAfterKey(event.key, stops, stops.indexOf(from));
+    if (to === undefined) return;
     event.preventDefault();
-    const to = stops[Math.max(0, Math.min(stops.indexOf(from) + step, stops.length - 1))];
     root.current?.querySelector<HTMLElement>(`[data-passage="${to}"]`)?.focus();
   }
 

@@ -65,7 +65,7 @@ type Area = RefObject<HTMLElement | null>;
 function useList(spaceId: string, archived: boolean, area: Area) {
   const [limit, setLimit] = useState(conversationsPerPage);
   const query = useConversations(spaceId, { archived, limit });
-  const { rows } = useSteadyList(query.data ?? [], ({ id }) => id, area, query);
+  const rows = useSteadyList(query.data ?? [], ({ id }) => id, area, query);
   // The newest belong at the top, where they would move all the others.
   const shown = rows.filter(({ isNew }) => !isNew);
   const arrived = rows.flatMap(({ item, isNew, isGone }) => (isNew && !isGone ? item : []));

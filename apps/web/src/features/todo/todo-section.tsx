@@ -1,11 +1,11 @@
 import type { TodoEdit } from "@wheelhouse/core/todo/edits";
 import type { TodoItem } from "@wheelhouse/core/todo/list";
 import { Ellipsis, Plus } from "lucide-react";
-import { useEffect, useRef, useState } from "react";
+import { useEffect, useLayoutEffect, useRef, useState } from "react";
 import { attempt } from "../../ui/action.tsx";
 import { IconButton } from "../../ui/button.tsx";
 import { Menu, MenuItem } from "../../ui/menu.tsx";
-import { useSteadyList } from "../../ui/steady-list.ts";
+import { catchUp, useSteadyList } from "../../ui/steady-list.ts";
 import { useHasRole } from "../api/me.ts";
 import { useDetails } from "../conversation/details.ts";
 import { useLive } from "../conversation/live.tsx";
@@ -29,7 +29,7 @@ export function TodoSection() {
   const adder = useRef<HTMLTextAreaElement>(null);
   const section = useRef<HTMLElement>(null);
   const items = useRef<HTMLOListElement>(null);
-  const { rows, release } = useSteadyList(list, ({ id }) => id, section);
+  const rows = useSteadyList(list, ({ id }) => id, section);
   const [added, setAdded] = useState("");
   useScrollToAdded(items, rows.length, added.includes(rows.at(-1)?.item.text ?? ""));
 
@@ -51,8 +51,17 @@ export function TodoSection() {
     );
   }
 
+  // The new order comes with the conversation's state, which may be before or after the answer to the edit.
+  const order = list.map(({ id }) => id).join();
+  const rearrangedFrom = useRef<string>(undefined);
+  useLayoutEffect(() => {
+    if (rearrangedFrom.current === undefined || rearrangedFrom.current === order) return;
+    rearrangedFrom.current = undefined;
+    catchUp();
+  }, [order]);
+
   function rearrange(change: TodoEdit) {
-    release();
+    rearrangedFrom.current = order;
     void attempt(edit(change));
   }
 

@@ -10,18 +10,20 @@ const ownDoingMs = 250;
 const gestures = ["keydown", "pointerdown", "pointermove", "touchmove"] as const;
 
 /**
- * Keeps a scroller at its end while the reader is there, and leaves it alone once they scroll up. The scroller holds
- * one sheet, with the virtualiser's list and then a foot.
+ * Keeps a scroller at its end while the reader is there, and leaves it alone once they scroll up. It gives the refs for
+ * the one `sheet` in the scroller, and for the sheet's two parts: the virtualiser's `list`, then a `foot`.
  */
-export function useFollow(scroller: RefObject<HTMLElement | null>) {
+export function useFollow(viewRef: RefObject<HTMLElement | null>) {
+  const sheetRef = useRef<HTMLDivElement>(null);
+  const listRef = useRef<HTMLDivElement>(null);
+  const footRef = useRef<HTMLDivElement>(null);
   const [following, setFollowing] = useState(true);
   const toEnd = useRef(() => {});
   /** Call it before scrolling somewhere by code. It follows again if that turns out to be the end. */
   const letGo = useRef(() => {});
 
   useLayoutEffect(() => {
-    const view = scroller.current;
-    const [sheet, list, foot] = view?.querySelectorAll<HTMLElement>(":scope > *, :scope > * > *") ?? [];
+    const [view, sheet, list, foot] = [viewRef, sheetRef, listRef, footRef].map(({ current }) => current);
     if (!view || !sheet || !list || !foot) return;
     const room = endRoom(view, sheet, list, foot);
     let actedAt = -Infinity;
@@ -104,7 +106,7 @@ export function useFollow(scroller: RefObject<HTMLElement | null>) {
       heights.disconnect();
       listening.abort();
     };
-  }, [scroller]);
+  }, [viewRef]);
 
-  return { following, toEnd, letGo };
+  return { sheetRef, listRef, footRef, following, toEnd, letGo };
 }

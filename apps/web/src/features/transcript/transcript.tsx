@@ -10,6 +10,7 @@ import { hasOlder, runStream } from "../conversation/live-store.ts";
 import { type Target, useTarget } from "../search/link.ts";
 import { Folds, ReadingBack } from "./fold.tsx";
 import { useFollow } from "./follow.ts";
+import { ListBox, ListBoxRef } from "./list-box.tsx";
 import { stepThroughRows } from "./row-keys.ts";
 import { RowView } from "./row-view.tsx";
 import { isPending, type Row, toRows, type Unconfirmed } from "./rows.ts";
@@ -80,7 +81,7 @@ function Scroller({ rows, waiting, lastSent, target }: ScrollerProps) {
   const older = useLive((live) => live.older);
   const view = useRef<HTMLDivElement>(null);
   const list = useRef<VirtualizerHandle>(null);
-  const { following, toEnd, letGo } = useFollow(view);
+  const { sheetRef, listRef, footRef, following, toEnd, letGo } = useFollow(view);
 
   const firstKey = rows[0]?.key;
   const shownFirstKey = useRef(firstKey);
@@ -125,28 +126,31 @@ function Scroller({ rows, waiting, lastSent, target }: ScrollerProps) {
         className="absolute inset-0 overflow-y-auto overscroll-contain -outline-offset-2 [overflow-anchor:none] [scrollbar-gutter:stable_both-edges]"
       >
         <ReadingBack value={!following}>
-          <div className="flex min-h-full flex-col">
-            <Virtualizer
-              scrollRef={view}
-              ref={list}
-              keepMounted={targetIndex === -1 ? undefined : [targetIndex]}
-              data={rows}
-              itemSize={64}
-              shift={firstKey !== shownFirstKey.current}
-              onScroll={loadIfNearStart}
-            >
-              {(row, index) => (
-                <div
-                  key={row.key}
-                  aria-current={index === targetIndex || undefined}
-                  className="aria-[current]:*:bg-warning/10 aria-[current]:*:pb-2"
-                >
-                  <RowView row={row} />
-                </div>
-              )}
-            </Virtualizer>
+          <div ref={sheetRef} className="flex min-h-full flex-col">
+            <ListBoxRef value={listRef}>
+              <Virtualizer
+                as={ListBox}
+                scrollRef={view}
+                ref={list}
+                keepMounted={targetIndex === -1 ? undefined : [targetIndex]}
+                data={rows}
+                itemSize={64}
+                shift={firstKey !== shownFirstKey.current}
+                onScroll={loadIfNearStart}
+              >
+                {(row, index) => (
+                  <div
+                    key={row.key}
+                    aria-current={index === targetIndex || undefined}
+                    className="aria-[current]:*:bg-warning/10 aria-[current]:*:pb-2"
+                  >
+                    <RowView row={row} />
+                  </div>
+                )}
+              </Virtualizer>
+            </ListBoxRef>
             {/* At the foot of the view, the run's output does not push them along. */}
-            <div className="mt-auto pb-2">
+            <div ref={footRef} className="mt-auto pb-2">
               {waiting.map((row) => (
                 <RowView key={row.key} row={row} />
               ))}

@@ -26,7 +26,7 @@ export function WorkersSection() {
     ? "Give the agent a task, and it starts them."
     : "Type /vibe to have the agent split a task among workers.";
   const section = useRef<HTMLElement>(null);
-  const { rows } = useSteadyList(workers, ({ id }) => id, section);
+  const rows = useSteadyList(workers, ({ id }) => id, section);
   return (
     <SidebarSection
       ref={section}
