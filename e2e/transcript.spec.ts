@@ -154,6 +154,8 @@ test("a message sent during a run is visibly queued and steers it, Esc stops a c
     ["See [the guide](https://example.com/a/long/way/down", "See"],
     [") first.\n\n| File | Lines |\n|-|-|\n| a | 1 |\n", "Writing a table"],
     ["| src/cart/total.js | 2 |\n\n", "src/cart/total.js"],
+    [`| File | Lines |\n|-|-|\n${"| b | 3 |\n".repeat(5)}| sixth | 4 |\n`, "sixth"],
+    ["| src/checkout/payment.js | 5 |\n", "payment.js"],
   ]) {
     answer.write(piece);
     for (const { transcript } of [owner, member]) await expect(transcript).toContainText(shown);
@@ -263,6 +265,20 @@ test("with no sandbox the page says how to get one, and each command waits for t
     expect(await moved()).toEqual([]);
     await card.click();
     await expect(member.transcript).toContainText("approved 42");
+
+    model.next().then((answer) => answer.call("bash", { command: "echo slept $((6 * 7)); sleep 100" }));
+    await member.say("Take your time");
+    await expect(member.page.getByRole("region", { name: "Approval" })).toContainText("sleep 100");
+    await owner.say("Mind the tests");
+    await expect(member.transcript).toContainText("Queued");
+    const movedForMember = await watchShifts(member.page);
+    await owner.button("Approve").click();
+    await expect(member.transcript).toContainText("slept 42");
+    await owner.say("And the docs");
+    await expect(member.transcript).toContainText("And the docs");
+    expect((await movedForMember()).join(), "the queue stays put, and grows into the room").not.toContain("Queued");
+    await member.button("Stop").click();
+    await expect(member.running).toBeHidden();
 
     model.next().then((answer) => answer.call("bash", { command: "echo long\n".repeat(40) }));
     await member.say("Go on");

@@ -90,6 +90,7 @@ export function useFollow(viewRef: RefObject<HTMLElement | null>) {
     // corrections from being taken for the reader's scrolling.
     const heights = new MutationObserver(onResize);
     heights.observe(list, { attributeFilter: ["style"] });
+    heights.observe(foot, { childList: true });
     const listening = new AbortController();
     const options = { passive: true, signal: listening.signal };
     view.addEventListener("scroll", onScroll, options);
