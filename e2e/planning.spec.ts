@@ -119,6 +119,24 @@ test("two people edit the todo list at once and lose nothing", async ({ open, te
   await expectStill();
   await owner.composer.click();
   await expect(dropped).toHaveCount(0);
+
+  // So does the room of a wording that a teammate shortens.
+  async function reword(from, to) {
+    await member.button(from).click();
+    await member.page.getByRole("textbox", { name: "Item 1" }).fill(to);
+    await member.page.keyboard.press("Enter");
+    for (const { button } of [owner, member]) await expect(button(to)).toBeVisible();
+  }
+  const atLength = "Write the docs today, with an example for each command and a table of the limits";
+  await reword("Write the docs today", atLength);
+  const expectStillAgain = await watchPart(owner.page.getByRole("complementary"));
+  await reword(atLength, "Write");
+  await expectStillAgain();
+
+  // A person's own move shows at once.
+  await member.button("Actions for item 2").click();
+  await member.page.getByRole("menuitem", { name: "Move up" }).click();
+  await expect(itemsOf(member)).toHaveText(["Fix the cart", "Write", "Ship on Friday"]);
 });
 
 test("a side answer streams to its asker until it is shared, and a handoff reaches a teammate", async ({

@@ -2,11 +2,12 @@ import type { TodoEdit } from "@wheelhouse/core/todo/edits";
 import type { TodoItem, TodoStatus } from "@wheelhouse/core/todo/list";
 import clsx from "clsx";
 import { Circle, CircleCheck, CircleDot, CircleMinus, Ellipsis } from "lucide-react";
-import { type Dispatch, type SetStateAction, useRef } from "react";
+import { type Dispatch, type ReactNode, type RefObject, type SetStateAction, useRef, useState } from "react";
 import { flushSync } from "react-dom";
 import { attempt } from "../../ui/action.tsx";
 import { IconButton } from "../../ui/button.tsx";
 import { Menu, MenuItem, MenuSeparator } from "../../ui/menu.tsx";
+import { useSteadyList } from "../../ui/steady-list.ts";
 import { ItemInput } from "./item-input.tsx";
 import { useEdit } from "./use-edit.ts";
 
@@ -19,6 +20,7 @@ type Props = {
   number: number;
   isLast: boolean;
   mayEdit: boolean;
+  section: RefObject<HTMLElement | null>;
   /** Makes an edit that changes the order of the rows. */
   rearrange(edit: TodoEdit): void;
   rewording: Rewording | undefined;
@@ -44,7 +46,7 @@ const withCode = (text: string) =>
     ),
   );
 
-export function TodoRow({ item, number, isLast, mayEdit, rearrange, rewording, setRewording }: Props) {
+export function TodoRow({ item, number, isLast, mayEdit, section, rearrange, rewording, setRewording }: Props) {
   const edit = useEdit();
   const wording = useRef<HTMLButtonElement>(null);
   const isLeaving = useRef(false);
@@ -53,16 +55,31 @@ export function TodoRow({ item, number, isLast, mayEdit, rearrange, rewording, s
   const { Icon, name, colour } = looks[isDropped ? "dropped" : status];
   const mark = (next: TodoStatus) => attempt(edit({ type: "mark", id, status: next }));
   const textClass = clsx(
-    "wrap-anywhere min-w-0 flex-1 rounded px-1.5 py-1 text-left leading-5",
+    "wrap-anywhere min-w-0 rounded px-1.5 py-1 text-left leading-5",
     (status === "done" || isDropped) && "text-muted line-through",
   );
   const numberLabel = <span className="text-muted w-4 text-left text-xs tabular-nums">{number || ""}</span>;
+
+  // A wording that someone else shortens keeps its room, as a dropped row does, so that the rows below stay put.
+  const [replaced, setReplaced] = useState<string>();
+  const former = useSteadyList([text], String, section).filter((row) => row.isGone && row.item !== replaced);
+  const inItsRoom = (shown: ReactNode) => (
+    <div className="grid min-w-0 flex-1 items-start *:col-start-1 *:row-start-1">
+      {shown}
+      {former.map((row) => (
+        <span key={row.item} className={clsx(textClass, "invisible")}>
+          {withCode(row.item)}
+        </span>
+      ))}
+    </div>
+  );
 
   function save() {
     if (!rewording || isLeaving.current) return;
     setRewording(undefined);
     const was = rewording.item.text;
     if (!rewording.text.trim() || rewording.text === was) return;
+    setReplaced(was);
     void attempt(
       edit({ type: "reword", id, was, text: rewording.text }).catch((error) => {
         setRewording((other) => other ?? rewording);
@@ -84,7 +101,7 @@ export function TodoRow({ item, number, isLast, mayEdit, rearrange, rewording, s
     return (
       <li className="flex items-start gap-0.5">
         <Icon role="img" aria-label={name} className={clsx("m-1.5", colour)} />
-        <span className={textClass}>{withCode(text)}</span>
+        {inItsRoom(<span className={textClass}>{withCode(text)}</span>)}
         <span className="flex size-7 items-center justify-center">{numberLabel}</span>
       </li>
     );
@@ -100,30 +117,32 @@ export function TodoRow({ item, number, isLast, mayEdit, rearrange, rewording, s
       >
         <Icon className={colour} />
       </IconButton>
-      {rewording ? (
-        <ItemInput
-          autoFocus
-          label={`Item ${number}`}
-          value={rewording.text}
-          onFocus={({ target }) => target.setSelectionRange(target.value.length, target.value.length)}
-          onChange={(typed) => setRewording({ ...rewording, text: typed })}
-          onBlur={save}
-          onEscape={leave}
-          onEnter={() => {
-            save();
-            leave();
-          }}
-        />
-      ) : (
-        <button
-          type="button"
-          ref={wording}
-          title="Reword"
-          onClick={() => setRewording({ item, text })}
-          className={textClass}
-        >
-          {withCode(text)}
-        </button>
+      {inItsRoom(
+        rewording ? (
+          <ItemInput
+            autoFocus
+            label={`Item ${number}`}
+            value={rewording.text}
+            onFocus={({ target }) => target.setSelectionRange(target.value.length, target.value.length)}
+            onChange={(typed) => setRewording({ ...rewording, text: typed })}
+            onBlur={save}
+            onEscape={leave}
+            onEnter={() => {
+              save();
+              leave();
+            }}
+          />
+        ) : (
+          <button
+            type="button"
+            ref={wording}
+            title="Reword"
+            onClick={() => setRewording({ item, text })}
+            className={textClass}
+          >
+            {withCode(text)}
+          </button>
+        ),
       )}
       <Menu
         placement="bottom-end"
