@@ -2,6 +2,7 @@ import { expect } from "@playwright/test";
 import { expectAccessible, test } from "./support/conversation.ts";
 import { pressRowAction } from "./support/page.ts";
 import { addPerson } from "./support/people.ts";
+import { watchShifts } from "./support/screens.ts";
 
 const chipOf = ({ page }) => page.getByRole("button", { name: /^Context of / });
 const tabsOf = ({ page }) => page.getByRole("navigation", { name: "Tabs" }).getByRole("button", { name: /^Context/ });
@@ -49,11 +50,23 @@ test("P32 everyone's meter follows a shake, a compaction and its Undo, and a vie
   model,
 }) => {
   const member = await open();
-  const viewer = await open(await addPerson(team.stack, "viewer"));
+  const viewer = await open(await addPerson(team.stack, "viewer"), { viewport: { width: 390, height: 844 } });
   const { say, transcript, button } = member;
   const percent = async (person) => Number((await chipOf(person).textContent()).match(/\d+/)[0]);
+  await chipOf(viewer).click();
+  const parts = viewer.page.getByRole("list", { name: "All parts" });
+  await expect(parts).toBeVisible();
+  const moved = await watchShifts(viewer.page);
   void model.next().then((answer) => answer.call("bash", { command: "seq 6000" }));
   await turn(member, "Use tabs");
+  await expect(parts).toContainText("Result of bash");
+  await expect(viewer.page.getByRole("row", { name: /^Tool results/ })).toContainText(/~\d+,\d{3}/);
+  // A figure that gains a digit starts further left.
+  expect((await moved()).filter((text) => !/^~?[\d,]*$/.test(text))).toEqual([]);
+  await viewer.page.getByTitle("Sort them in").click();
+  await expect(parts.getByRole("listitem").first()).toContainText("Result of bash");
+  await viewer.button("Chat").click();
+
   await pressRowAction(transcript.getByRole("article").filter({ hasText: "Use tabs" }), "Pin");
   await expect(viewer.transcript.getByRole("img", { name: "Pinned" })).toBeVisible();
   await turn(member, `Mind this: ${"the cart adds where it should multiply. ".repeat(400)}`);

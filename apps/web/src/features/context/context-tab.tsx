@@ -46,9 +46,9 @@ function Picture({ overview }: { overview: Overview }) {
   const mayChange = useMayChange();
   const share = (value: number) => `${Math.min(100, (100 * value) / limit)}%`;
   return (
-    <div className="space-y-2">
-      <div className="flex flex-wrap items-baseline justify-between gap-x-3">
-        <h2 className="font-semibold text-base tabular-nums">{`${usage(overview)} · ${percent}%`}</h2>
+    <div className="@container space-y-2">
+      <div className="flex items-baseline justify-between gap-x-3 @max-2xl:flex-col">
+        <h2 className="shrink-0 font-semibold text-base tabular-nums">{`${usage(overview)} · ${percent}%`}</h2>
         <p className="wrap-anywhere text-muted text-xs">{`@${agent.name} on ${model}`}</p>
       </div>
       <div aria-hidden className="relative h-6 overflow-hidden rounded-md bg-hover">
@@ -69,11 +69,13 @@ function Picture({ overview }: { overview: Overview }) {
       </div>
       <p className="text-muted text-xs leading-5">
         {`The history is compacted by itself at the dashed line, ${count(compactsAt)} tokens. `}
-        {mayChange && "/shake and /compact make room sooner. "}
-        {lastUsage
-          ? `The provider counted ${count(lastUsage.input)} tokens in the last request, and read ${count(lastUsage.cacheRead)} of them from its cache. `
-          : "The provider has not counted this window yet. "}
-        A figure with ~ is an estimate.
+        {mayChange && "/shake and /compact make room sooner. "}A figure with ~ is an estimate.
+        {/* It has room for its longer form, so that the table stays put when the count comes. */}
+        <span className="block @max-2xl:min-h-10">
+          {lastUsage
+            ? `The provider counted ${count(lastUsage.input)} tokens in the last request, and read ${count(lastUsage.cacheRead)} of them from its cache.`
+            : "The provider has not counted this window yet."}
+        </span>
       </p>
     </div>
   );
@@ -92,7 +94,7 @@ function Segments({ overview, chosen, choose }: SegmentsProps) {
         <tr className="h-7 border-b *:font-medium">
           <th className="px-2 text-left">Segment</th>
           {["Parts", "Cached", "Tokens"].map((name) => (
-            <th key={name} className={clsx(figure, "sm:w-24")}>
+            <th key={name} className={clsx(figure, "sm:w-24", name === "Parts" ? "w-13" : "w-22")}>
               {name}
             </th>
           ))}

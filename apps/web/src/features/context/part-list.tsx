@@ -2,10 +2,11 @@ import { useInfiniteQuery } from "@tanstack/react-query";
 import { estimate } from "@wheelhouse/core/compaction/figures";
 import type { Block, Segment } from "@wheelhouse/core/window/parts";
 import clsx from "clsx";
-import { useState } from "react";
+import { useRef, useState } from "react";
 import { Badge } from "../../ui/badge.tsx";
 import { Button } from "../../ui/button.tsx";
 import { Loaded } from "../../ui/states.tsx";
+import { catchUp, useSteadyList } from "../../ui/steady-list.ts";
 import { type Outputs, useTRPC } from "../api/client.tsx";
 import { useDetails } from "../conversation/details.ts";
 import { blobUrl } from "../transcript/attachments.tsx";
@@ -22,10 +23,20 @@ const orders = [
   ["sent", "As sent"],
 ] as const;
 
-function More({ query }: { query: { hasNextPage: boolean; isFetchingNextPage: boolean; fetchNextPage(): unknown } }) {
+type Pages = { hasNextPage: boolean; isFetchingNextPage: boolean; fetchNextPage(): unknown };
+
+function More({ query, onAsked }: { query: Pages; onAsked?(): void }) {
   if (!query.hasNextPage) return null;
   return (
-    <Button size="sm" className="mt-2" busy={query.isFetchingNextPage} onClick={() => query.fetchNextPage()}>
+    <Button
+      size="sm"
+      className="mt-2"
+      busy={query.isFetchingNextPage}
+      onClick={() => {
+        query.fetchNextPage();
+        onAsked?.();
+      }}
+    >
       Show more
     </Button>
   );
@@ -34,48 +45,59 @@ function More({ query }: { query: { hasNextPage: boolean; isFetchingNextPage: bo
 export function PartList({ whose, segment, title }: { whose: Whose; segment: Segment | undefined; title: string }) {
   const [order, setOrder] = useState<"largest" | "sent">("largest");
   const query = useInfiniteQuery(useTRPC().context.parts.infiniteQueryOptions({ ...whose, segment, order }, paged));
+  const list = useRef<HTMLUListElement>(null);
+  const rows = useSteadyList(query.data?.pages.flatMap(({ parts }) => parts) ?? [], ({ key }) => key, list, query);
+  const unsorted = order === "largest" ? rows.filter(({ isNew }) => isNew).length : 0;
   return (
     <div>
       <div className="flex items-center gap-1 border-b pb-1 pl-2">
-        <h3 className="flex-1 font-semibold">{title}</h3>
+        <h3 className="font-semibold">{title}</h3>
+        <span className="flex flex-1">
+          {unsorted > 0 && (
+            <Button size="sm" variant="ghost" title="New parts are at the end. Sort them in" onClick={catchUp}>
+              {`${unsorted} new`}
+            </Button>
+          )}
+        </span>
         {orders.map(([value, name]) => (
           <Button
             key={value}
             size="sm"
             variant={value === order ? "secondary" : "ghost"}
             aria-pressed={value === order}
-            onClick={() => setOrder(value)}
+            onClick={() => {
+              setOrder(value);
+              catchUp();
+            }}
           >
             {name}
           </Button>
         ))}
       </div>
       <Loaded query={query}>
-        {({ pages }) => {
-          // A part can move to the next page while the window grows.
-          const parts = [...new Map(pages.flatMap((page) => page.parts).map((part) => [part.key, part])).values()];
-          if (parts.length === 0)
-            return <p className="p-2 text-muted">The window holds none. Choose another segment.</p>;
-          return (
-            <ul aria-label={title}>
-              {parts.map((part) => (
-                <PartRow key={part.key} whose={whose} part={part} />
+        {() =>
+          rows.length === 0 ? (
+            <p className="p-2 text-muted">The window holds none. Choose another segment.</p>
+          ) : (
+            <ul ref={list} aria-label={title}>
+              {rows.map(({ item, isGone }) => (
+                <PartRow key={item.key} whose={whose} part={item} isGone={isGone} />
               ))}
             </ul>
-          );
-        }}
+          )
+        }
       </Loaded>
-      <More query={query} />
+      <More query={query} onAsked={catchUp} />
     </div>
   );
 }
 
-function PartRow({ whose, part }: { whose: Whose; part: Part }) {
+function PartRow({ whose, part, isGone }: { whose: Whose; part: Part; isGone: boolean }) {
   const { space } = useDetails();
   const [open, setOpen] = useState(false);
   const { image } = part;
   return (
-    <li className="border-b">
+    <li className={clsx("border-b", isGone && "text-muted")}>
       <button
         type="button"
         aria-expanded={open}
