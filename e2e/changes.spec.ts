@@ -124,8 +124,17 @@ test("a thousand files and a huge one are drawn only where they are in view", as
   const first = model.next();
   await member.say("Generate");
   await member.button("Changes").click();
+  const codeStart = async () => (await member.diff.locator("code").first().boundingBox()).x;
+  let answer = await runIn(model, await first, "seq 3 >big.js");
+  await expect(member.diff.locator("code")).toHaveText(["1", "2", "3"]);
+  await expect(member.diff.locator("code").first()).toBeVisible();
+  const start = await codeStart();
+  answer = await runIn(model, answer, "seq 1200 >big.js");
+  await expect(member.diff).toContainText("+1,1200");
+  expect(await codeStart(), "line numbers of four digits push no code aside").toBe(start);
+
   const generate = "mkdir gen; for n in $(seq 1000); do echo $n >gen/$n.js; done; seq -f 'let x = %g;' 200000 >big.js";
-  const answer = await runIn(model, await first, generate);
+  answer = await runIn(model, answer, generate);
   await expect(member.tab).toContainText("1,001 files changed");
   await expect(member.tab).toContainText("Only the first 500 KB");
   await member.button("Comment on line 1").press("End");

@@ -54,13 +54,14 @@ const looks = {
   removed: { sign: "−", tint: "bg-danger/10" },
   same: { sign: "", tint: "" },
 };
-const gutter = "flex shrink-0 items-start gap-2 px-2 text-right text-muted select-none *:w-(--digits)";
+const gutter =
+  "flex shrink-0 items-start gap-2 px-2 text-right text-muted select-none *:w-(--digits) @2xl:*:min-w-[4ch]";
 
 function Lines({ file, diff, cut, picked, pick }: { file: ChangedFile; diff: string; cut: boolean } & Picking) {
   const lines = useMemo(() => parseDiff(diff), [diff]);
   const tokensAt = useMemo(() => colourer(file.path, lines), [file.path, lines]);
   const last = lines.findLast(({ kind }) => kind !== "aside");
-  // Room for three digits at least, so that the code stays put while most files grow.
+  // Room for three digits at least, and four in a wide view, so that the code stays put while most files grow.
   const digits = { "--digits": `${String(Math.max(last?.before ?? 0, last?.after ?? 0, 999)).length}ch` };
   const placeOf = ({ kind, text, before = 0, after = before }: DiffLine): PickedLine => {
     const removed = kind === "removed";
