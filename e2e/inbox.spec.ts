@@ -6,6 +6,7 @@ import { watchShifts } from "./support/screens.ts";
 test("a conversation is marked as at work and unread, live, until the person opens it on any device", async ({
   open,
   model,
+  conversation,
   team: { owner, member, spaceId },
 }) => {
   const { conversationId } = await owner.api.conversation.create.mutate({ spaceId, title: "Elsewhere" });
@@ -39,6 +40,17 @@ test("a conversation is marked as at work and unread, live, until the person ope
   await row(desk).click();
   await expect(laptop.page.getByText("Nothing needs you")).toBeVisible();
   await expect(row(laptop)).toHaveAccessibleDescription("");
+
+  // An inbox that has been empty starts afresh. Nobody has this conversation open any more.
+  const again = {
+    conversationId: conversation.conversationId,
+    text: `@${member.handle} look again`,
+    key: randomUUID(),
+  };
+  await owner.api.command.submit.mutate(again);
+  await expect(laptop.page.getByRole("link", { name: /please look|look again/ })).toHaveText([/look again/]);
+  await laptop.button("Dismiss").click();
+  await expect(laptop.page.getByText("Nothing needs you")).toBeVisible();
 });
 
 test("a paused goal and a plan stay in the inbox when seen, and go when anyone deals with them", async ({
