@@ -48,7 +48,9 @@ test("a conversation is marked as at work and unread, live, until the person ope
     key: randomUUID(),
   };
   await owner.api.command.submit.mutate(again);
-  await expect(laptop.page.getByRole("link", { name: /please look|look again/ })).toHaveText([/look again/]);
+  // The message also becomes the conversation's title, in the list beside the inbox.
+  const items = laptop.page.getByRole("main").getByRole("link", { name: /please look|look again/ });
+  await expect(items).toHaveText([/look again/]);
   await laptop.button("Dismiss").click();
   await expect(laptop.page.getByText("Nothing needs you")).toBeVisible();
 });
