@@ -154,8 +154,6 @@ test("a message sent during a run is visibly queued and steers it, Esc stops a c
     ["See [the guide](https://example.com/a/long/way/down", "See"],
     [") first.\n\n| File | Lines |\n|-|-|\n| a | 1 |\n", "Writing a table"],
     ["| src/cart/total.js | 2 |\n\n", "src/cart/total.js"],
-    [`| File | Lines |\n|-|-|\n${"| b | 3 |\n".repeat(5)}| sixth | 4 |\n`, "sixth"],
-    ["| src/checkout/payment.js | 5 |\n", "payment.js"],
   ]) {
     answer.write(piece);
     for (const { transcript } of [owner, member]) await expect(transcript).toContainText(shown);
@@ -171,6 +169,23 @@ test("a message sent during a run is visibly queued and steers it, Esc stops a c
   await expect(owner.transcript).toContainText("Stopped by Member.");
   await expect(owner.button("Run echo under $((6 * 7)); sleep 100 Stopped")).toBeVisible();
   expect([await movedOnPhone(), await movedOnDesk()]).toEqual([[], []]);
+});
+
+test("a table that was streamed is laid out as it is for someone who comes later", async ({ open, team, model }) => {
+  const { say, transcript, running } = await open();
+  const first = model.next();
+  await say("Compare them");
+  const answer = await first;
+  const row = (name) => `| ${name} ${"| Fast enough for most shops ".repeat(4)}|\n`;
+  answer.write(`| Name | A | B | C | D |\n|-|-|-|-|-|\n${row("cart").repeat(6)}`);
+  await expect(transcript.getByRole("table")).toBeVisible();
+  answer.end(row("internationalisation"));
+  await expect(running).toBeHidden();
+
+  const later = await open(team.owner);
+  await expect(later.transcript.getByRole("table")).toBeVisible();
+  const widths = (view) => view.getByRole("columnheader").evaluateAll((all) => all.map((th) => th.offsetWidth));
+  expect(await widths(transcript)).toEqual(await widths(later.transcript));
 });
 
 test("what people, models and tools write stays text, and no image that they name is loaded", async ({

@@ -1,6 +1,6 @@
 import clsx from "clsx";
 import type { MarkedToken, Token, Tokens } from "marked";
-import { Fragment, memo, type ReactNode, useMemo, useState } from "react";
+import { Fragment, memo, type ReactNode, useMemo } from "react";
 import { CodeBlock } from "./code-block.tsx";
 import { settledBlocks } from "./settled.ts";
 import { blocksOf, decoded, isSafeLink, languageOf } from "./tokens.ts";
@@ -10,14 +10,14 @@ type Props = { text: string; streaming?: boolean; className?: string };
 
 /** Tokens become React elements and never HTML, so whatever the text holds stays text. */
 export const Markdown = memo(function Markdown({ text, streaming, className }: Props) {
-  const { blocks, tableRows, growing } = useMemo(
+  const { blocks, tableRows } = useMemo(
     () => (streaming ? settledBlocks(text) : { blocks: blocksOf(text) }),
     [text, streaming],
   );
   return (
     <div className={clsx("markdown", className)}>
       {inOrder(blocks, (token) => (
-        <Block token={token} isGrowing={token === growing} />
+        <Block token={token} />
       ))}
       {tableRows !== undefined && <p className="text-muted">{`Writing a table… row ${Math.max(1, tableRows)}`}</p>}
     </div>
@@ -26,12 +26,7 @@ export const Markdown = memo(function Markdown({ text, streaming, className }: P
 
 /** While text streams, only its last block changes. */
 const Block = memo(
-  ({ token, isGrowing }: { token: Token; isGrowing: boolean }) =>
-    token.type === "table" ? (
-      <Table table={token as Tokens.Table} isGrowing={isGrowing} />
-    ) : (
-      element(token as MarkedToken)
-    ),
+  ({ token }: { token: Token }) => element(token as MarkedToken),
   (before, after) => before.token.raw === after.token.raw,
 );
 
@@ -96,15 +91,7 @@ function SafeLink({ href, children }: { href: string; children: ReactNode }) {
   );
 }
 
-/** In characters: the longest cell so far and some to spare, but no more than leaves room for the other columns. */
-const columnWidths = ({ header, rows }: Tokens.Table) =>
-  header.map((_, column) =>
-    Math.min(24, 5 + Math.max(...[header, ...rows].map((row) => row[column]?.text.length ?? 0))),
-  );
-
-/** One that is first shown while it grows keeps the columns of its first rows, and later cells wrap within them. */
-function Table({ table, isGrowing }: { table: Tokens.Table; isGrowing?: boolean }) {
-  const [widths] = useState(() => (isGrowing ? columnWidths(table) : undefined));
+function Table({ table }: { table: Tokens.Table }) {
   const row = (cells: Tokens.TableCell[]) => (
     <tr>
       {inOrder(cells, (cell) => {
@@ -116,14 +103,7 @@ function Table({ table, isGrowing }: { table: Tokens.Table; isGrowing?: boolean 
   return (
     // biome-ignore lint/a11y/noNoninteractiveTabindex: what scrolls must be reachable by keyboard
     <div tabIndex={0} className="scrolls-sideways overflow-x-auto">
-      <table className={widths && "fixed-columns"}>
-        {widths && (
-          <colgroup>
-            {inOrder(widths, (width) => (
-              <col style={{ width: `calc(${width}ch + 1.2em)` }} />
-            ))}
-          </colgroup>
-        )}
+      <table>
         <thead>{row(table.header)}</thead>
         <tbody>{inOrder(table.rows, row)}</tbody>
       </table>

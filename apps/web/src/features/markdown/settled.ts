@@ -8,7 +8,7 @@ const opening = /`|!?\[|\*+(?![*\s])|~~/;
 const undecidedLines = /(?:^|\n)(?:\|.*\n?){1,2}$|\n *[-=#>]+ *$/;
 /** Markup that has not closed within this many characters is taken for plain text. */
 const lookBack = 300;
-/** A table with more rows than this takes too long to wait for. It shows row by row, in columns of a fixed width. */
+/** A table with more rows than this takes too long to wait for. It shows row by row, though its columns may move. */
 const rowsHeld = 5;
 
 function withoutOpenMarkup(source: string): string {
@@ -24,17 +24,15 @@ function withoutOpenMarkup(source: string): string {
 /**
  * The blocks of a text that is still streaming, without what the next characters would lay out anew: half a link or
  * emphasis, and a short table, whose columns depend on its last row. `tableRows` counts the rows of such a table.
- * `growing` is a longer one, which is among the blocks.
  */
-export function settledBlocks(text: string): { blocks: Token[]; tableRows?: number; growing?: Token } {
+export function settledBlocks(text: string): { blocks: Token[]; tableRows?: number } {
   const all = blocksOf(text);
   const index = all.findLastIndex(({ type }) => type !== "space");
   const [before, last] = [all.slice(0, index), all[index]];
   if (!last || last.type === "code" || last.type === "html" || text.endsWith("\n\n")) return { blocks: all };
   if (last.type === "table") {
     if (last.rows.length <= rowsHeld) return { blocks: before, tableRows: last.rows.length };
-    const blocks = blocksOf(text.slice(0, text.lastIndexOf("\n") + 1));
-    return { blocks, growing: blocks[index] };
+    return { blocks: blocksOf(text.slice(0, text.lastIndexOf("\n") + 1)) };
   }
   const source = all
     .slice(index)
