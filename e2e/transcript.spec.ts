@@ -310,6 +310,37 @@ test("with no sandbox the page says how to get one, and each command waits for t
   }
 });
 
+test("a watcher stays at the end, and nothing drops, through a quick series of approvals", async ({ open, model }) => {
+  const stack = await startStack({ env: { ...model.env, WHEELHOUSE_SANDBOX: "off" } });
+  try {
+    const person = await ownerOf(stack);
+    const at = await person.api.space.create.mutate({ name: "Bare" });
+    const owner = await open(person, { stack, at });
+    const { page, transcript } = await open(await addPerson(stack, "member"), { stack, at });
+    for (let round = 1; round <= 6; round++) {
+      for (const command of ["echo denied", `echo approved ${round}`]) {
+        model.next().then((answer) => {
+          answer.write(paragraphs("Reason", 20));
+          answer.call("bash", { command });
+        });
+      }
+      model.next().then((answer) => answer.end(`End ${round}.`));
+      await owner.say("Go on");
+      await owner.button("Deny").click();
+      await expect(page.getByRole("region", { name: "Approval" })).toContainText("echo approved");
+      const card = transcript.getByRole("button", { name: `Run echo approved ${round}` });
+      await expect(card).toBeInViewport({ ratio: 1 });
+      const { y } = await card.boundingBox();
+      await owner.button("Approve").click();
+      await expect(transcript).toContainText(`End ${round}.`);
+      expect((await card.boundingBox()).y).toBeLessThanOrEqual(y);
+      await expect(owner.running).toBeHidden();
+    }
+  } finally {
+    await stack.stop();
+  }
+});
+
 test("an answer that a person shares is formatted, and what they type stays as typed", async ({
   open,
   team,

@@ -36,15 +36,17 @@ export function useFollow(viewRef: RefObject<HTMLElement | null>) {
       follows = value;
       setFollowing(value);
     };
+    // Not by scrollHeight: a row that is not yet measured sticks out for a moment, and the view would be thrown back.
+    const endTop = () => sheet.offsetHeight - view.clientHeight;
     const pin = () => {
       if (!follows) return;
-      view.scrollTop = view.scrollHeight;
+      view.scrollTop = endTop();
       lastTop = view.scrollTop;
     };
     const onScroll = () => {
       room.hold();
       if (jump) return;
-      const below = view.scrollHeight - view.clientHeight - view.scrollTop;
+      const below = endTop() - view.scrollTop;
       if (below < (view.scrollTop > lastTop ? nearEnd : 1)) follow(true);
       else if (lastTop - view.scrollTop > (performance.now() - touchedAt < handsOnMs ? 0 : drift)) follow(false);
       else if (view.scrollTop < lastTop) pin();
@@ -74,7 +76,7 @@ export function useFollow(viewRef: RefObject<HTMLElement | null>) {
     // The virtualiser also changes its style as a scroll begins or ends, and pinning then would undo that scroll.
     const onResize = () => {
       room.hold();
-      const end = view.scrollHeight - view.clientHeight;
+      const end = endTop();
       if (end !== lastEnd) pin();
       lastEnd = end;
       room.hold();
@@ -87,9 +89,10 @@ export function useFollow(viewRef: RefObject<HTMLElement | null>) {
     resizes.observe(view);
     resizes.observe(foot);
     // The virtualiser sets its own height as it measures rows. Following at once, before the scroll event, keeps its
-    // corrections from being taken for the reader's scrolling.
+    // corrections from being taken for the reader's scrolling. It draws the last row only after that scroll, and no
+    // place is held until then.
     const heights = new MutationObserver(onResize);
-    heights.observe(list, { attributeFilter: ["style"] });
+    heights.observe(list, { attributeFilter: ["style"], childList: true });
     heights.observe(foot, { childList: true });
     const listening = new AbortController();
     const options = { passive: true, signal: listening.signal };
