@@ -133,10 +133,40 @@ test("two people edit the todo list at once and lose nothing", async ({ open, te
   await reword(atLength, "Write");
   await expectStillAgain();
 
+  // Its author gets the room back, and keeps it through the next rewording.
+  await reword("Write", "Write it");
+  const heightOf = async (index) => (await itemsOf(member).nth(index).locator("..").boundingBox()).height;
+  expect(await heightOf(0)).toBe(await heightOf(1));
+
   // A person's own move shows at once.
   await member.button("Actions for item 2").click();
   await member.page.getByRole("menuitem", { name: "Move up" }).click();
-  await expect(itemsOf(member)).toHaveText(["Fix the cart", "Write", "Ship on Friday"]);
+  await expect(itemsOf(member)).toHaveText(["Fix the cart", "Write it", "Ship on Friday"]);
+});
+
+test("after a person's drop is refused, a teammate's still moves no row", async ({
+  open,
+  team,
+  wire,
+  conversation,
+}) => {
+  const { conversationId } = conversation;
+  const edit = (edit) => team.owner.api.todo.edit.mutate({ conversationId, edit });
+  for (const key of ["Pack", "Ship"]) await edit({ type: "add", text: key, key });
+  const { page, button } = await open(team.member, { baseURL: wire.url });
+  await button("Actions for item 2").click();
+  const drop = page.getByRole("menuitem", { name: "Drop" });
+  await expect(drop).toBeVisible();
+  wire.cut();
+  await expect(page.getByText("Reconnecting…")).toBeVisible();
+  await drop.click();
+  await edit({ type: "reword", id: "Ship.0", was: "Ship", text: "Ship today" });
+  wire.mend();
+  await expect(page.getByText("Someone has just reworded that item")).toBeVisible();
+  await expect(button("Ship today")).toBeVisible();
+
+  await edit({ type: "drop", id: "Pack.0", was: "Pack" });
+  await expect(page.getByRole("img", { name: "Dropped" })).toBeVisible();
 });
 
 test("a side answer streams to its asker until it is shared, and a handoff reaches a teammate", async ({

@@ -61,8 +61,8 @@ export function TodoRow({ item, number, isLast, mayEdit, section, rearrange, rew
   const numberLabel = <span className="text-muted w-4 text-left text-xs tabular-nums">{number || ""}</span>;
 
   // A wording that someone else shortens keeps its room, as a dropped row does, so that the rows below stay put.
-  const [replaced, setReplaced] = useState<string>();
-  const former = useSteadyList([text], String, section).filter((row) => row.isGone && row.item !== replaced);
+  const [replaced, setReplaced] = useState<string[]>([]);
+  const former = useSteadyList([text], String, section).filter((row) => row.isGone && !replaced.includes(row.item));
   const inItsRoom = (shown: ReactNode) => (
     <div className="grid min-w-0 flex-1 items-start *:col-start-1 *:row-start-1">
       {shown}
@@ -79,7 +79,7 @@ export function TodoRow({ item, number, isLast, mayEdit, section, rearrange, rew
     setRewording(undefined);
     const was = rewording.item.text;
     if (!rewording.text.trim() || rewording.text === was) return;
-    setReplaced(was);
+    setReplaced([...replaced, was]);
     void attempt(
       edit({ type: "reword", id, was, text: rewording.text }).catch((error) => {
         setRewording((other) => other ?? rewording);

@@ -62,7 +62,12 @@ export function TodoSection() {
 
   function rearrange(change: TodoEdit) {
     rearrangedFrom.current = order;
-    void attempt(edit(change));
+    void attempt(
+      edit(change).catch((error) => {
+        rearrangedFrom.current = undefined;
+        throw error;
+      }),
+    );
   }
 
   // A wording that was refused comes back, even if its item has gone.
