@@ -63,7 +63,7 @@ test("P32 everyone's meter follows a shake, a compaction and its Undo, and a vie
   await expect(viewer.page.getByRole("row", { name: /^Tool results/ })).toContainText(/~\d+,\d{3}/);
   // A figure that gains a digit starts further left.
   expect((await moved()).filter((text) => !/^~?[\d,]*$/.test(text))).toEqual([]);
-  await viewer.page.getByTitle("Sort them in").click();
+  await viewer.page.getByTitle("Update the list").click();
   await expect(parts.getByRole("listitem").first()).toContainText("Result of bash");
   await viewer.button("Chat").click();
 
@@ -79,11 +79,17 @@ test("P32 everyone's meter follows a shake, a compaction and its Undo, and a vie
   const shaken = await percent(viewer);
 
   await chipOf(viewer).click();
+  await viewer.button("As sent").click();
+  await expect(parts).toContainText("Result of bash");
   void model.next().then((answer) => answer.end("The **cart** is wrong."));
   await say("/compact");
   await expect(transcript).toContainText(/Member compacted the history · ~[\d,]+ → ~[\d,]+ tokens/);
   await expect.poll(() => percent(viewer)).toBeLessThan(shaken);
   await expect(viewer.page.getByRole("heading", { name: /tokens/ })).toContainText(`· ${await percent(viewer)}%`);
+  // The parts that have gone keep their rows, so the list says that it is behind.
+  await viewer.page.getByTitle("Update the list").click();
+  await expect(parts).not.toContainText("Result of bash");
+  await expect(viewer.page.getByTitle("Update the list")).toBeHidden();
   await button("Summary").press("Enter");
   await expect(transcript).toContainText("The cart is wrong.");
   await expectAccessible(member.page);

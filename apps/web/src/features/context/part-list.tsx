@@ -46,16 +46,20 @@ export function PartList({ whose, segment, title }: { whose: Whose; segment: Seg
   const [order, setOrder] = useState<"largest" | "sent">("largest");
   const query = useInfiniteQuery(useTRPC().context.parts.infiniteQueryOptions({ ...whose, segment, order }, paged));
   const list = useRef<HTMLUListElement>(null);
-  const rows = useSteadyList(query.data?.pages.flatMap(({ parts }) => parts) ?? [], ({ key }) => key, list, query);
-  const unsorted = order === "largest" ? rows.filter(({ isNew }) => isNew).length : 0;
+  const parts = query.data?.pages.flatMap((page) => page.parts) ?? [];
+  const rows = useSteadyList(parts, ({ key }) => key, list, query);
+  // A part can move to the next page while the window grows, and so come twice.
+  const keys = [...new Set(parts.map(({ key }) => key))];
+  const isBehind = rows.some(({ item }, index) => item.key !== keys[index]);
+  const added = rows.filter(({ isNew, isGone }) => isNew && !isGone).length;
   return (
     <div>
       <div className="flex items-center gap-1 border-b pb-1 pl-2">
         <h3 className="font-semibold">{title}</h3>
         <span className="flex flex-1">
-          {unsorted > 0 && (
-            <Button size="sm" variant="ghost" title="New parts are at the end. Sort them in" onClick={catchUp}>
-              {`${unsorted} new`}
+          {isBehind && (
+            <Button size="sm" variant="ghost" title="The window has changed. Update the list" onClick={catchUp}>
+              {added > 0 ? `${added} new` : "Update"}
             </Button>
           )}
         </span>
