@@ -115,7 +115,7 @@ test("an update keeps commits and uncommitted work, and a conflict changes nothi
   await commitFiles(talk.dir, { b: "committed" });
   talk.write({ a: lines("mine"), c: "new" });
   await commitFiles(talk.source, { a: lines("1", "theirs") });
-  expect(await talk.ask("update-from-base")).toEqual({ status: "updated", unresolved: [] });
+  expect(await talk.ask("update-from-base")).toEqual({ status: "updated", from: ["main"], unresolved: [] });
   expect(talk.read("a")).toBe(lines("mine", "theirs"));
   expect(await talk.git("status", "--porcelain")).toBe(" M a\n?? c");
   await talk.git("fsck", "--strict");
@@ -134,14 +134,18 @@ test("a committed conflict is gone once its file is reverted, or is written out 
   await commitFiles(talk.source, { a: lines("theirs") });
   expect(await talk.ask("update-from-base")).toMatchObject({ status: "conflict", files: ["a"] });
   await talk.ask("revert-file", { path: "a" });
-  expect(await talk.ask("update-from-base")).toEqual({ status: "updated", unresolved: [] });
+  expect(await talk.ask("update-from-base")).toEqual({ status: "updated", from: ["main"], unresolved: [] });
   expect([talk.read("a"), await talk.git("status", "--porcelain")]).toEqual([lines("theirs"), ""]);
 
   await commitFiles(talk.dir, { b: lines("mine"), c: lines("mine") });
   await git(talk.source, "rm", "c");
   await commitFiles(talk.source, { b: lines("theirs") });
   const before = await takeSnapshot(talk.checkout);
-  expect(await talk.ask("update-from-base", { markers: true })).toEqual({ status: "updated", unresolved: ["b", "c"] });
+  expect(await talk.ask("update-from-base", { markers: true })).toEqual({
+    status: "updated",
+    from: ["main"],
+    unresolved: ["b", "c"],
+  });
   const both = "<<<<<<< the-conversation\nmine\n=======\ntheirs\n>>>>>>> the-base";
   expect(["b", "c"].map(talk.read)).toEqual([lines(both), lines("mine")]);
   expect(await talk.git("diff", "--name-only", "origin/main", "HEAD")).toBe("own");

@@ -27,7 +27,8 @@ import { listFiles } from "../vibe/reports.ts";
 import { push } from "./push.ts";
 import { readChanges, readDiff, readPatch } from "./read-changes.ts";
 import { redactDiff } from "./redact-diff.ts";
-import { commitAll, mergeBase, revertToBase } from "./write-changes.ts";
+import { updateCheckout } from "./update.ts";
+import { commitAll, revertToBase } from "./write-changes.ts";
 
 const secretsOf = (space: Space) => Object.values(variablesOf(space));
 
@@ -64,9 +65,9 @@ function write<Result>(
 }
 
 function updateNote(unresolved: string[]): string {
-  const merged = "The base's newest commits are merged in. Uncommitted work is kept.";
+  const merged = "The newest commits there are merged in. Uncommitted work is kept.";
   if (unresolved.length === 0) return merged;
-  return `${merged} These files conflict: ${listFiles(unresolved)}. A text file that both sides changed holds both, between conflict markers. Of any other, the base's version is in HEAD.`;
+  return `${merged} These files conflict: ${listFiles(unresolved)}. A text file that both sides changed holds both, between conflict markers. Of any other, the incoming version is in HEAD.`;
 }
 
 export const changesHandlers: HostHandler[] = [
@@ -91,10 +92,10 @@ export const changesHandlers: HostHandler[] = [
   ),
   updateFromBase.handler((request) =>
     write<Update>(request, async (space, { signal }) => {
-      const result = await mergeBase(request, space, signal);
+      const result = await updateCheckout(request, space, signal);
       if (result.status === "conflict") result.detail = redactDiff(result.detail, secretsOf(space));
       if (result.status !== "updated") return { result };
-      return { result, did: "updated from the base", text: updateNote(result.unresolved) };
+      return { result, did: `updated from ${result.from.join(" and ")}`, text: updateNote(result.unresolved) };
     }),
   ),
   pushBranch.handler((request) =>

@@ -5,14 +5,13 @@ import type { Push, Writer } from "@wheelhouse/core/changes/requests";
 import { Refusal } from "@wheelhouse/core/refusal";
 import { branchOf } from "@wheelhouse/core/repository/branch";
 import { remoteSeconds } from "@wheelhouse/core/repository/requests";
-import { replaceFile } from "../checkout/drafts.ts";
 import { git } from "../checkout/git.ts";
 import type { SpaceRepository } from "../checkout/mirror.ts";
 import { pathsOf } from "../checkout/paths.ts";
 import { recordedBase } from "../checkout/recorded-base.ts";
 import { remoteGit } from "../checkout/remote.ts";
 import { runScript } from "../checkout/scripts/run-script.ts";
-import { pushedFile } from "./read-changes.ts";
+import { recordPush } from "./last-push.ts";
 import { authoredBy } from "./write-changes.ts";
 
 // No filter runs here, so a file that one should have replaced or encrypted is committed as it stands.
@@ -53,7 +52,7 @@ mv -f "$tmp/bundle" "$state/bundle"
 say "$head"
 `;
 
-const recordPush = `
+const followPush = `
 read_head
 move_head "$commit"
 write_ref "refs/remotes/origin/$branch" "$commit"
@@ -79,7 +78,7 @@ export async function push(request: Writer, space: SpaceRepository, title: strin
   );
   const body = `Pushed from Wheelhouse by ${request.by.name}.`;
   const form = pullRequestUrl(repoUrl, { base, branch, title: title || branch, body });
-  await replaceFile(pushedFile(request), `${commit}\n${form ?? ""}`);
-  await runScript(request, recordPush, { writes: true, values: { commit }, signal });
+  await recordPush(request, { commit, pullRequestUrl: form });
+  await runScript(request, followPush, { writes: true, values: { commit }, signal });
   return { branch, commit, pullRequestUrl: form };
 }

@@ -1,6 +1,3 @@
-import { existsSync } from "node:fs";
-import { readFile } from "node:fs/promises";
-import { join } from "node:path";
 import { changeLimits } from "@wheelhouse/core/changes/limits";
 import type { DiffRequest, Reader } from "@wheelhouse/core/changes/requests";
 import type { ChangedFile, Changes } from "@wheelhouse/core/changes/types";
@@ -8,16 +5,13 @@ import { Refusal } from "@wheelhouse/core/refusal";
 import { branchOf } from "@wheelhouse/core/repository/branch";
 import { oneLine } from "@wheelhouse/core/text";
 import { runInCheckout } from "../checkout/in-checkout.ts";
-import { type Checkout, pathsOf } from "../checkout/paths.ts";
 import { recordedBase } from "../checkout/recorded-base.ts";
 import type { Output } from "../checkout/scripts/output.ts";
 import { statusOf } from "../checkout/snapshots.ts";
 import { redact } from "../tools/redact.ts";
 import { namesOf, requireExactNames } from "./chosen-file.ts";
+import { lastPush } from "./last-push.ts";
 import { redactDiff } from "./redact-diff.ts";
-
-/** Holds the commit that was last pushed and, on a second line, the address of its pull-request form. */
-export const pushedFile = (checkout: Checkout): string => join(pathsOf(checkout).state, "pushed");
 
 /** The script compares `$from` with `$tree`. */
 const compare = (reader: Reader, script: string, values = {}) =>
@@ -66,8 +60,7 @@ export async function readChanges(reader: Reader, secrets: string[]): Promise<Ch
   const commits = output.items((id) => ({ id, author: label(), subject: label() }));
   const uncommitted = new Set(output.list());
   const files = readFiles(output, uncommitted);
-  const lastPush = existsSync(pushedFile(reader)) ? await readFile(pushedFile(reader), "utf8") : "";
-  const [pushed, pullRequestUrl] = lastPush.split("\n");
+  const pushed = await lastPush(reader);
   return {
     branch: branchOf(reader.conversationId),
     base: { branch: (await recordedBase(reader)).branch, commit: fork },
@@ -77,8 +70,8 @@ export async function readChanges(reader: Reader, secrets: string[]): Promise<Ch
     uncommitted: uncommitted.size > 0,
     commits,
     ahead,
-    pushed: pushed === head,
-    pullRequestUrl: pullRequestUrl || null,
+    pushed: pushed?.commit === head,
+    pullRequestUrl: pushed?.pullRequestUrl ?? null,
   };
 }
 

@@ -9,7 +9,7 @@ import { buildFolder, writeFiles } from "./drafts.ts";
 import { git } from "./git.ts";
 import { spacePaths } from "./paths.ts";
 import { type Remote, remoteGit } from "./remote.ts";
-import { type Base, detachedHead, findRemoteBranch } from "./remote-branch.ts";
+import { type Base, detachedHead, findRemoteBranch, tipOf } from "./remote-branch.ts";
 
 export type SpaceRepository = Pick<Space, "id" | "repoUrl" | "baseBranch" | "sealedCredential" | "demo">;
 
@@ -62,16 +62,20 @@ async function ownCommit(mirror: string, files: Record<string, string>): Promise
   return readRef(mirror, ownMain);
 }
 
-async function fetchBranch(space: Remote, mirror: string, base: Base): Promise<Base> {
-  if (existsSync(join(mirror, lastFetched)) && (await readRef(mirror, lastFetched)) === base.commit) return base;
-  const ref = scratchRef();
+async function fetchInto(space: Remote, ref: string, branch: string): Promise<string> {
   await remoteGit(space, {
     name: "fetch",
     flags: ["--quiet", "--no-tags", "--no-write-fetch-head", "--no-recurse-submodules", "--update-shallow"],
-    refs: [`${base.branch === detachedHead ? "HEAD" : `refs/heads/${base.branch}`}:${ref}`],
+    refs: [`${branch === detachedHead ? "HEAD" : `refs/heads/${branch}`}:${ref}`],
     seconds: remoteSeconds.fetch,
   });
-  const commit = await readRef(mirror, ref);
+  return readRef(spacePaths(space.id).mirror, ref);
+}
+
+async function fetchBranch(space: Remote, mirror: string, base: Base): Promise<Base> {
+  if (existsSync(join(mirror, lastFetched)) && (await readRef(mirror, lastFetched)) === base.commit) return base;
+  const ref = scratchRef();
+  const commit = await fetchInto(space, ref, base.branch);
   await rename(join(mirror, ref), join(mirror, lastFetched));
   return { branch: base.branch, commit };
 }
@@ -85,6 +89,18 @@ async function refresh({ id, repoUrl, baseBranch, sealedCredential, demo }: Spac
   return base
     ? fetchBranch(remote, mirror, base)
     : { branch: baseBranch ?? "main", commit: await ownCommit(mirror, {}) };
+}
+
+/** Brings a branch beside the base into a mirror that exists. Undefined where the remote has no such branch. */
+export async function fetchIfThere(
+  { repoUrl, ...space }: SpaceRepository,
+  branch: string,
+): Promise<string | undefined> {
+  if (repoUrl === null || !(await tipOf({ ...space, repoUrl }, branch))) return undefined;
+  const ref = scratchRef();
+  const commit = await fetchInto({ ...space, repoUrl }, ref, branch);
+  await rm(join(spacePaths(space.id).mirror, ref));
+  return commit;
 }
 
 const refreshes = new Map<string, { started: boolean; result: Promise<Base> }>();

@@ -8,6 +8,18 @@ export type Base = { branch: string; commit: string };
 /** Stands in for a branch where a repository's HEAD is on none. */
 export const detachedHead = "HEAD";
 
+const branchesIn = (listing: string): Base[] =>
+  [...listing.matchAll(/^([\da-f]+)\trefs\/heads\/(.+)$/gm)]
+    .map(([, commit = "", branch = ""]) => ({ branch, commit }))
+    .filter(({ branch }) => branchName.safeParse(branch).success);
+
+/** Where a branch that need not exist is now. */
+export async function tipOf(space: Remote, branch: string): Promise<string | undefined> {
+  const refs = [`refs/heads/${branch}`];
+  const listing = await remoteGit(space, { name: "ls-remote", flags: ["--heads"], refs, seconds: remoteSeconds.list });
+  return branchesIn(listing).find((each) => each.branch === branch)?.commit;
+}
+
 /** Asks the remote where a branch, or else its default one, is now. Undefined for a repository with no commits. */
 export async function findRemoteBranch(space: Remote, wanted: string | null): Promise<Base | undefined> {
   const named = wanted === detachedHead ? null : wanted;
@@ -17,9 +29,7 @@ export async function findRemoteBranch(space: Remote, wanted: string | null): Pr
     refs: ["HEAD", "refs/heads/*"],
     seconds: remoteSeconds.list,
   });
-  const branches = [...listing.matchAll(/^([\da-f]+)\trefs\/heads\/(.+)$/gm)]
-    .map(([, commit = "", branch = ""]) => ({ branch, commit }))
-    .filter(({ branch }) => branchName.safeParse(branch).success);
+  const branches = branchesIn(listing);
   const called = (name?: string) => branches.find(({ branch }) => branch === name);
 
   if (named) {

@@ -56,7 +56,7 @@ export function explainPushFailure(stderr: string, attempt: Attempt): string {
   const { address, credential } = attempt;
   const said = quote(stderr, credential);
   if (/\[rejected\]/.test(stderr)) {
-    return `The branch at ${address} has commits that this conversation lacks, and a push is never forced. Download a patch or, if nobody needs those commits, delete the branch there and push again.`;
+    return `The branch at ${address} has commits that this conversation lacks, and a push is never forced. Press Update in the Changes tab, then push again.`;
   }
   if (/\[remote rejected\]/.test(stderr)) return `${address} rejected the push. ${said}`;
   if (/returned error: 403|read.only|write access|Permission to .* denied|not allowed to (push|upload)/i.test(stderr)) {

@@ -74,15 +74,16 @@ export const commitChanges = defineHostRequest<Writer & { message: string }, { c
 /** With `markers`, a conflict does not stop the update: both sides are written into the file. */
 export type UpdateRequest = Writer & { markers?: boolean };
 
+/** `from` has the branches that brought something, and `branch` is the one that conflicts: the base, or the conversation's own. */
 export type Update =
   | { status: "up-to-date" }
-  | { status: "updated"; unresolved: string[] }
-  | { status: "conflict"; files: string[]; detail: string };
+  | { status: "updated"; from: string[]; unresolved: string[] }
+  | { status: "conflict"; branch: string; files: string[]; detail: string };
 
 export const updateFromBase = defineHostRequest<UpdateRequest, Update>(
   "update-from-base",
   writer.extend({ markers: z.boolean().optional() }),
-  remoteSeconds.list + remoteSeconds.fetch + localSeconds,
+  2 * (remoteSeconds.list + remoteSeconds.fetch) + localSeconds,
 );
 
 export type Push = { branch: string; commit: string; pullRequestUrl: string | null };

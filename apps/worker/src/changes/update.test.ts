@@ -1,0 +1,83 @@
+import { commitFiles, git } from "@wheelhouse/testing/repository";
+import { expect, test } from "vitest";
+import { restoreSnapshot, takeSnapshot } from "../checkout/snapshots.ts";
+import { startCheckout } from "../checkout/test-checkout.ts";
+
+/** A conversation that has changed `a` and pushed it. */
+async function startPushed() {
+  const talk = await startCheckout({ a: "one\n", b: "one\n" });
+  const start = await takeSnapshot(talk.checkout);
+  await commitFiles(talk.dir, { a: "pushed\n" });
+  const { branch, commit } = await talk.ask("push-branch");
+  return {
+    ...talk,
+    branch,
+    commit,
+    undo: () => restoreSnapshot(talk.checkout, start),
+    async review(files) {
+      await git(talk.source, "switch", branch);
+      await commitFiles(talk.source, files);
+      await git(talk.source, "switch", "main");
+    },
+    proposed: () => git(talk.source, "diff", "--name-only", `main...${branch}`),
+  };
+}
+
+test("a push goes through again once an update has merged a reviewer's commit", async () => {
+  const talk = await startPushed();
+  expect(await talk.ask("update-from-base")).toEqual({ status: "up-to-date" });
+  await talk.review({ reviewed: "yes" });
+  await commitFiles(talk.source, { b: "base\n" });
+  await commitFiles(talk.dir, { more: "work" });
+  talk.write({ draft: "uncommitted" });
+  await expect(talk.ask("push-branch")).rejects.toThrow("Press Update");
+
+  expect(await talk.ask("update-from-base")).toEqual({
+    status: "updated",
+    from: ["main", talk.branch],
+    unresolved: [],
+  });
+  expect(await talk.git("status", "--porcelain")).toBe("?? draft");
+  await talk.git("fsck", "--strict");
+  await talk.ask("push-branch");
+  expect(await talk.proposed()).toBe("a\nmore\nreviewed");
+});
+
+test("a conflict with the remote branch changes nothing, though the base would merge", async () => {
+  const talk = await startPushed();
+  await talk.review({ a: "theirs\n" });
+  await commitFiles(talk.source, { b: "base\n" });
+  await commitFiles(talk.dir, { a: "mine\n" });
+  const before = [await takeSnapshot(talk.checkout), await talk.ask("list-changes")];
+  expect(await talk.ask("update-from-base")).toMatchObject({ status: "conflict", branch: talk.branch, files: ["a"] });
+  expect([await takeSnapshot(talk.checkout), await talk.ask("list-changes")]).toEqual(before);
+
+  expect(await talk.ask("update-from-base", { markers: true })).toMatchObject({ unresolved: ["a"] });
+  expect(talk.read("a")).toBe("<<<<<<< the-conversation\nmine\n=======\ntheirs\n>>>>>>> the-remote\n");
+  expect([talk.read("b"), await talk.git("show", "HEAD:a")]).toEqual(["base\n", "theirs"]);
+});
+
+test("pushed work that was undone stays undone, and takes back neither the base's commits nor a reviewer's", async () => {
+  const talk = await startPushed();
+  await commitFiles(talk.source, { b: "base\n" });
+  await talk.ask("update-from-base");
+  await talk.ask("push-branch");
+  await talk.review({ reviewed: "yes" });
+  await talk.undo();
+  await commitFiles(talk.dir, { other: "way" });
+
+  await talk.ask("update-from-base");
+  expect(["a", "b"].map(talk.read)).toEqual(["one\n", "base\n"]);
+  await talk.ask("push-branch");
+  expect(await talk.proposed()).toBe("other\nreviewed");
+});
+
+test("undone work does not return to a remote from which its branch was deleted", async () => {
+  const talk = await startPushed();
+  await talk.undo();
+  await git(talk.source, "branch", "-D", talk.branch);
+  await commitFiles(talk.dir, { other: "way" });
+  expect(await talk.ask("update-from-base")).toEqual({ status: "up-to-date" });
+  await talk.ask("push-branch");
+  expect(await git(talk.source, "rev-list", talk.branch)).not.toContain(talk.commit);
+});

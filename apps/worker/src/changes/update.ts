@@ -1,0 +1,96 @@
+import type { Update, UpdateRequest } from "@wheelhouse/core/changes/requests";
+import { branchOf } from "@wheelhouse/core/repository/branch";
+import { fetchBase, fetchIfThere, type SpaceRepository } from "../checkout/mirror.ts";
+import { recordBase } from "../checkout/recorded-base.ts";
+import { readConflict } from "../checkout/scripts/merging.ts";
+import { runScript } from "../checkout/scripts/run-script.ts";
+import { lastPush } from "./last-push.ts";
+import { authoredBy } from "./write-changes.ts";
+
+// Only the present files can conflict, so a conflict is gone once they are put right, whatever was committed before.
+// Where the commits conflict, their merge takes the incoming file: the conversation's side stays, as uncommitted work.
+const takeIn = `
+has() { git merge-base --is-ancestor "$2" "$1" 2>/dev/null; }
+
+# Merges the commit $2 of the branch $3, which markers call $1, into $files and $commit. Nothing is written yet.
+take_in() {
+  local work settled
+  touch "$tmp/unresolved"
+  if has "$commit" "$2"; then return; fi
+  work=$(plain_commit "$files" -p "$commit" -m work)
+  merge_commits the-conversation "$work" "$1" "$2"
+  if [ -z "$markers" ]; then stop_at_conflicts; fi
+  files=$merged
+  cat "$tmp/conflicts" >>"$tmp/unresolved"
+  stop_at_ignored_files "$files"
+  if has "$2" "$commit"; then commit=$2; return; fi
+  merge_commits the-conversation "$commit" "$1" "$2"
+  with_index "$tmp/settled" read-tree "$merged"
+  with_index "$tmp/settled" update-index -z --force-remove --stdin <"$tmp/conflicts"
+  xargs -0r git ls-tree -r -z "$2" -- <"$tmp/conflicts" | with_index "$tmp/settled" update-index -z --index-info
+  settled=$(with_index "$tmp/settled" write-tree)
+  commit=$(git commit-tree "$settled" -p "$commit" -p "$2" -m "Merge $3 into $branch")
+}
+`;
+
+// For the base and then the remote branch, it says "old", or "new" and how the merge went.
+// What was pushed and has since been undone or rewritten joins the history, and not the files, so that no push needs
+// force. The base goes first: the undone commits may hold some of it, which must not be taken back with them.
+const update = `${takeIn}
+require_settled_git
+mend
+scan
+commit=$head files=$tree
+if has "$commit" "$latest"; then say old; else
+  say new
+  take_in the-base "$latest" "$base_branch"
+  say clean
+fi
+if [ -z "$remote" ] || has "$commit" "$remote"; then say old; else
+  say new
+  if has "$remote" "$pushed" && ! has "$commit" "$pushed"; then
+    commit=$(git commit-tree "$commit^{tree}" -p "$commit" -p "$pushed" -m "Replace the work that was pushed before")
+  fi
+  take_in the-remote "$remote" "origin/$branch"
+  say clean
+fi
+if [ "$commit" = "$head" ]; then exit; fi
+index_only "$head" "$tree" >"$tmp/carried"
+write_files "$files"
+base=$latest
+move_head "$commit"
+reset_index "$commit"
+stage <"$tmp/carried"
+write_ref "refs/remotes/origin/$base_branch" "$latest"
+if [ -f "$tmp/shallow" ]; then put_in_git "$tmp/shallow" shallow; fi
+sort -zu "$tmp/unresolved"
+say ""
+`;
+
+/** Merges what is new on the base, and on the branch that the conversation pushes to. */
+export async function updateCheckout(
+  request: UpdateRequest,
+  space: SpaceRepository,
+  signal: AbortSignal,
+): Promise<Update> {
+  const own = branchOf(request.conversationId);
+  const base = await fetchBase(space);
+  const values = {
+    ...authoredBy(request),
+    latest: base.commit,
+    base_branch: base.branch,
+    remote: (await fetchIfThere(space, own)) ?? "",
+    pushed: (await lastPush(request))?.commit ?? "",
+    markers: request.markers ? "yes" : "",
+  };
+  const output = await runScript(request, update, { writes: true, values, signal });
+  const from: string[] = [];
+  for (const branch of [base.branch, own]) {
+    if (output.field() === "old") continue;
+    const conflict = readConflict(output);
+    if (conflict) return { ...conflict, branch };
+    from.push(branch);
+  }
+  await recordBase(request, base);
+  return from.length > 0 ? { status: "updated", from, unresolved: output.list() } : { status: "up-to-date" };
+}
