@@ -106,6 +106,12 @@ test("a model that answers with a tool call runs nothing, and what it said or tr
   expect(await all("result")).toEqual([]);
 });
 
+test("a side question that the provider refuses does not point to /retry, which would take back the last turn", async () => {
+  mock.respond(() => ({ error: { status: 400, message: "Not that" } }));
+  const { exitCode, stderr } = await (await newConversation()).cli("/btw which files?");
+  expect([exitCode, stderr]).toEqual([1, expect.stringContaining("Not that. Try again, or switch with /model.")]);
+});
+
 test("in a window that is nearly full, the oldest history makes way, and the answer says so", async ({
   onTestFinished,
 }) => {

@@ -90,7 +90,7 @@ function judge(status: number | undefined, evidence: string): [Failure["kind"], 
   if (status >= 500 || status === 408 || status === 409) return ["transient", "is overloaded or failing"];
   if (badImage.test(evidence)) return ["image", "refused an image"];
   if (status === 404 || status < 400) return ["fatal", "has no such model or address", checkSettings];
-  return ["fatal", "refused the request", "Try /retry, or switch with /model."];
+  return ["fatal", "refused the request", "Try again, or switch with /model."];
 }
 
 /** Sorts whatever a call threw or a stream reported by what would cure it. */
