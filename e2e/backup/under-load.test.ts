@@ -107,7 +107,8 @@ test("a stopped server with its own cluster is backed up and restored, and so ar
   await wheelhouse(["token", "--email", "first@example.com"], old);
   writeFileSync(join(old.WHEELHOUSE_DATA_DIR, "host"), "one");
 
-  expect((await wheelhouse(["backup", file], old)).exitCode).toBe(0);
+  const { exitCode, stdout } = await wheelhouse(["backup", file], old);
+  expect([exitCode, stdout]).toEqual([0, expect.stringMatching(/\(\d+ KB\)\.$/)]);
   expect((await wheelhouse(["restore", file], fresh)).exitCode).toBe(0);
   expect((await wheelhouse(["token", "--email", "other@example.com"], fresh)).stderr).toContain("Nobody on the team");
 

@@ -2,6 +2,7 @@ import { statSync } from "node:fs";
 import { fileURLToPath } from "node:url";
 import { config } from "@wheelhouse/core/config";
 import { isDiskFull } from "@wheelhouse/core/disk-full";
+import { fileSize } from "@wheelhouse/core/file-size";
 import { backUp } from "./backup.ts";
 import { restore } from "./restore.ts";
 
@@ -21,7 +22,7 @@ async function interruptible<T>(work: (signal: AbortSignal) => Promise<T>): Prom
 
 export async function backupCommand(file: string): Promise<void> {
   for (const warning of await interruptible((signal) => backUp(file, place, signal))) console.error(warning);
-  console.log(`Backed up to ${file} (${(statSync(file).size / 1e6).toFixed(2)} MB).`);
+  console.log(`Backed up to ${file} (${fileSize(statSync(file).size)}).`);
 }
 
 export async function restoreCommand(file: string, filesOnly?: boolean): Promise<void> {

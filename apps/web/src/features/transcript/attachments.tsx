@@ -1,14 +1,10 @@
 import type { Attachment, Image } from "@wheelhouse/core/conversation/entry";
+import { fileSize } from "@wheelhouse/core/file-size";
 import { FileText } from "lucide-react";
 import { useDetails } from "../conversation/details.ts";
 
 export const blobUrl = (spaceId: string, hash: string, query: { type: string } | { name: string } | null = null) =>
   `/api/spaces/${spaceId}/blobs/${hash}${query ? `?${new URLSearchParams(query)}` : ""}`;
-
-function fileSize(bytes: number): string {
-  if (bytes < 1000) return `${bytes} B`;
-  return bytes < 1e6 ? `${Math.round(bytes / 1000)} KB` : `${(bytes / 1e6).toFixed(1)} MB`;
-}
 
 const thumbnail = { width: 360, height: 220 };
 
