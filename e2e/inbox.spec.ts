@@ -56,6 +56,7 @@ test("a conversation is marked as at work and unread, live, until the person ope
 });
 
 test("a paused goal and a plan stay in the inbox when seen, and go when anyone deals with them", async ({
+  open,
   model,
   conversation: { conversationId },
   team: { owner, member, stack },
@@ -65,6 +66,9 @@ test("a paused goal and a plan stay in the inbox when seen, and go when anyone d
 
   await say(member, "/loop pick a database");
   await expect.poll(waiting, { timeout: 60_000 }).toEqual(["goal"]);
+  const watcher = await open(owner, { viewport: { width: 375, height: 667 } });
+  const stopped = watcher.page.getByText("Loop: Needs you.");
+  await expect(stopped).toBeVisible();
   const drafting = model.next();
   await say(member, "/plan fix the cart");
   (await drafting).call("submit_plan", { title: "Fix the cart", body: "Multiply.", steps: ["Change cart.js"] });
@@ -77,4 +81,12 @@ test("a paused goal and a plan stay in the inbox when seen, and go when anyone d
   const [{ state }] = await stack.sql(`SELECT state FROM "Conversation" WHERE id = $1`, [conversationId]);
   await owner.api.goal.drop.mutate({ conversationId, goalId: JSON.parse(state).goals[0].id });
   await expect.poll(waiting).toEqual([]);
+
+  // A loop that made the runs that were asked for is only news.
+  await say(member, "/loop 1 tidy");
+  await expect.poll(waiting).toEqual(["goal"]);
+  expect((await member.api.inbox.list.query())[0].text).toMatch(/^"tidy" has ended\./);
+  await member.api.inbox.seen.mutate({ conversationId });
+  expect(await waiting()).toEqual([]);
+  await expect(watcher.page.getByText("The sidebar says why")).toBeHidden();
 });

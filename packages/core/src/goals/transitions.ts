@@ -5,7 +5,7 @@ import { oneLine } from "../text.ts";
 import { activeGoal, type Goal, type GoalResult, goalCap, type Pause } from "./goal.ts";
 import { faultDelay } from "./limits.ts";
 import { tellOfGoal } from "./news.ts";
-import { resultWords } from "./words.ts";
+import { hasRunItsCourse, resultWords } from "./words.ts";
 
 const endedGoalsKept = 5;
 
@@ -30,7 +30,7 @@ export function pauseByPerson(goal: Goal, by: Named): void {
 export async function pauseGoal(draft: Draft, goal: Goal, pause: Pause): Promise<void> {
   stand(goal, { status: "paused", ...pause });
   startNextInQueue(draft);
-  await tellOfGoal(draft, goal, `is paused. ${pause.detail}`);
+  await tellOfGoal(draft, goal, `${hasRunItsCourse(goal) ? "has ended" : "is paused"}. ${pause.detail}`);
 }
 
 export async function endGoal(draft: Draft, goal: Goal, result: GoalResult): Promise<void> {

@@ -32,6 +32,10 @@ export const hasRunItsCourse = ({ kind, standing }: Goal): boolean =>
 /** Nothing more is wanted of it, or of anyone. */
 export const isOver = (goal: Goal): boolean => goal.standing.status === "ended" || hasRunItsCourse(goal);
 
+/** It has paused by itself, short of its aim, and waits for a person. */
+export const isStuck = (goal: Goal): boolean =>
+  goal.standing.status === "paused" && goal.standing.reason !== "person" && !hasRunItsCourse(goal);
+
 export function standingWords(goal: Goal): string {
   const { standing } = goal;
   if (standing.status === "ended") return resultWords[standing.result];

@@ -1,5 +1,7 @@
+import { activeGoal } from "@wheelhouse/core/goals/goal";
+import { isStuck, standingWords } from "@wheelhouse/core/goals/words";
 import clsx from "clsx";
-import { Check, CloudOff, LoaderCircle, RotateCcw } from "lucide-react";
+import { Check, CirclePause, CloudOff, LoaderCircle, RotateCcw } from "lucide-react";
 import type { ReactNode } from "react";
 import { useStore } from "zustand";
 import { useConnected } from "../api/client.tsx";
@@ -23,6 +25,10 @@ function useStatus(): Status | undefined {
     const last = entries.at(-1)?.body;
     return !state?.run && last?.type === "end" && last.outcome === "failed" && !state?.goals?.length;
   });
+  const stuck = useLive(({ state }) => {
+    const goal = state && !state.run && !activeGoal(state) ? state.goals?.findLast(isStuck) : undefined;
+    return goal && `${goal.kind === "goal" ? "Goal" : "Loop"}: ${standingWords(goal)}. The sidebar says why.`;
+  });
   if (!connected) {
     const text = "Reconnecting… Messages go out once the connection is back.";
     return { icon: <CloudOff />, text, className: "text-warning" };
@@ -32,6 +38,7 @@ function useStatus(): Status | undefined {
   if (isCloning && host.running) {
     return { icon: spinner, text: "Making the checkout… You can write already.", className: "animate-appear" };
   }
+  if (stuck) return { icon: <CirclePause className="text-warning" />, text: stuck };
   if (hasFailed && mayRetry) return { icon: <RotateCcw />, text: "Write to go on from here, or /retry the turn." };
 }
 

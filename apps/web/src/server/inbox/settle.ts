@@ -1,5 +1,6 @@
 import type { ConversationState } from "@wheelhouse/core/conversation/state";
 import { type Goal, goalOfRun } from "@wheelhouse/core/goals/goal";
+import { hasRunItsCourse, isStuck } from "@wheelhouse/core/goals/words";
 import { oneLine } from "@wheelhouse/core/text";
 import { db, type Prisma } from "@wheelhouse/db";
 
@@ -10,7 +11,7 @@ const awaitsApproval = ({ run }: ConversationState) => run?.wait?.type === "appr
 function goalWaits(goal: Goal, state: ConversationState, wasSeen: boolean): boolean {
   const { standing } = goal;
   if (standing.status === "ended") return standing.result !== "dropped" && !wasSeen;
-  if (standing.status === "paused") return standing.reason !== "person";
+  if (standing.status === "paused") return hasRunItsCourse(goal) ? !wasSeen : isStuck(goal);
   return goal.approval === "asked" || (goalOfRun(state) === goal && awaitsApproval(state));
 }
 
