@@ -45,8 +45,8 @@ test("the status commands answer the caller alone, and the usage page charts the
   model,
   conversation,
 }) => {
-  const { page, say, transcript, running } = await open();
-  const title = "![a](https://e.example/a) \\| <b>x</b>";
+  const { page, say, transcript, running, button } = await open();
+  const title = "<b>![a](//e) \\| in a title too long for a phone";
   await say(title);
   await expect(transcript).toContainText("Noted.");
   await expect(running).toBeHidden();
@@ -59,9 +59,13 @@ test("the status commands answer the caller alone, and the usage page charts the
   await say("/usage");
   const row = report("Usage").getByRole("row", { name: /this one/ });
   await expect(row.getByRole("cell")).toHaveCount(6);
-  await expect(row).toContainText(/!\[a\]\(https:.*<b>x<\/b>.*price unknown/);
+  await expect(row).toContainText(/<b>!\[a\]\(\/\/e\).*price unknown/);
   await expect(report("Usage").locator("img, a, b")).toHaveCount(0);
   await expectAccessible(page);
+  await button("Goals, todo and workers").click();
+  await page.setViewportSize({ width: 375, height: 667 });
+  await row.getByRole("cell").first().scrollIntoViewIfNeeded();
+  await expect(row.getByRole("cell", { name: "price unknown" })).toBeInViewport({ ratio: 1 });
   await say("/quit");
   await expect(page).toHaveURL(/\/spaces$/);
   expect([await conversation.messages(), model.requests.length]).toEqual([[title], 1]);
