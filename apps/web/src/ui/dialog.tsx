@@ -3,6 +3,7 @@ import { X } from "lucide-react";
 import { type ReactNode, useRef } from "react";
 import { Button, IconButton } from "./button.tsx";
 import { createStore } from "./store.ts";
+import { useTypeAhead } from "./type-ahead.ts";
 import { useAriakit, useLoadedAriakit } from "./use-ariakit.ts";
 
 export const backdrop = <div className="fixed inset-0 z-40 bg-black/40" />;
@@ -12,6 +13,7 @@ type DialogProps = { title: string; open?: boolean; wide?: boolean; onClose(): v
 /** A modal. Mount it to open it, or pass `open`. Its first control takes the focus. */
 export function Dialog({ title, open = true, wide, onClose, children }: DialogProps) {
   const dialog = useRef<HTMLDivElement>(null);
+  useTypeAhead(open, onClose);
   const Ariakit = useAriakit(open, onClose);
   if (!Ariakit) return null;
   return (

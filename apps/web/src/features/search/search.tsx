@@ -1,11 +1,11 @@
 import { Search } from "lucide-react";
-import { Suspense, useEffect } from "react";
-import { onDemand } from "../../ui/on-demand.tsx";
+import { useEffect } from "react";
+import { dialogOnDemand } from "../../ui/on-demand.tsx";
 import { createStore } from "../../ui/store.ts";
 import { navRowClass } from "../shell/nav-link.tsx";
 import { drawerOpen } from "../shell/navigation-button.tsx";
 
-const Palette = onDemand(async () => (await import("./palette.tsx")).Palette);
+const Palette = dialogOnDemand(async () => (await import("./palette.tsx")).Palette);
 
 const isOpen = createStore(false);
 const isApple = () => /Mac|iPhone|iPad/.test(navigator.userAgent);
@@ -29,7 +29,7 @@ export function SearchPalette() {
     addEventListener("keydown", onKeyDown);
     return () => removeEventListener("keydown", onKeyDown);
   }, []);
-  return <Suspense>{isOpen.useValue() && <Palette onClose={() => isOpen.set(false)} />}</Suspense>;
+  return isOpen.useValue() && <Palette onClose={() => isOpen.set(false)} />;
 }
 
 export const SearchButton = () => (
