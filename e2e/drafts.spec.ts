@@ -30,3 +30,42 @@ test("what is typed after the first Ctrl-K reaches the search, however late its 
   await page.keyboard.press("Escape");
   await expect(composer).toHaveValue("Hello");
 });
+
+test("a comment on a line and a commit message are kept until they are sent or cancelled", async ({ open, model }) => {
+  const { page, say, button, running } = await open();
+  const first = model.next();
+  await say("Take notes");
+  const answer = await first;
+  const last = model.next();
+  answer.call("bash", { command: "echo one >a.txt; echo two >b.txt" });
+  (await last).end("Done.");
+  await expect(running).toBeHidden();
+
+  const comment = page.getByRole("textbox", { name: "Comment on b.txt, line 1" });
+  await button("Changes").click();
+  await page.getByRole("region", { name: "Changed files" }).getByRole("button", { name: "b.txt" }).click();
+  await button("Comment on line 1").click();
+  await comment.fill("Half a thought");
+  await button("Chat").click();
+  await button("Changes").click();
+  await expect(comment).toHaveValue("Half a thought");
+  await expect(button("Changes")).toBeFocused();
+  await expect(page.getByRole("heading", { name: "b.txt" })).toBeVisible();
+  await button("Cancel").click();
+  await button("Comment on line 1").click();
+  await expect(comment).toBeFocused();
+  await expect(comment).toHaveValue("");
+
+  const message = page.getByLabel("Commit message");
+  const release = await holdScripts(page);
+  await button("Commit…").click();
+  await page.keyboard.type("Early ");
+  release();
+  await expect(message).toHaveValue(/Early /);
+  await message.fill("Add two notes");
+  await page.keyboard.press("Escape");
+  await button("Commit…").click();
+  await expect(message).toHaveValue("Add two notes");
+  await button("Commit").click();
+  await expect(page.getByText("1 commit ahead")).toBeVisible();
+});

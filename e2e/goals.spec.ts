@@ -108,6 +108,11 @@ test("a goal goes through the interview, fails, runs again, meets its cap, has i
     await expect(author.button("Skip and run as written")).toBeVisible();
   }
   await author.dialog.getByLabel("Stop conditions").fill("Half a thought");
+  const calls = mock.requests.length;
+  await author.page.keyboard.press("Escape");
+  await author.composer.press("Enter");
+  await expect(author.dialog.getByLabel("Stop conditions")).toHaveValue("Half a thought");
+  expect(mock.requests).toHaveLength(calls);
   await author.button("Back").click();
   await author.button("Next").click();
   await expect(author.dialog.getByLabel("Stop conditions")).toHaveValue("Half a thought");

@@ -78,8 +78,13 @@ test("a conductor's three workers touch one file, the conflict is resolved, and 
   await expect(viewer.tab("coffee").getByRole("textbox")).toHaveCount(0);
 
   await member.button("coffee").click();
-  await member.page.getByRole("textbox", { name: "Message coffee" }).fill("Add the hours too");
-  await member.page.keyboard.press("Enter");
+  const steering = member.page.getByRole("textbox", { name: "Message coffee" });
+  await steering.fill("Add the hours too");
+  await member.button("cake").click();
+  await expect(member.page.getByRole("textbox", { name: "Message cake" })).toHaveValue("");
+  await member.button("coffee").click();
+  await expect(steering).toHaveValue("Add the hours too");
+  await steering.press("Enter");
   await expect(viewer.tab("coffee").getByRole("log")).toContainText("Add the hours too");
   await expectAccessible(member.page);
   expectStill = await watchPart(viewer.page.getByRole("complementary"));

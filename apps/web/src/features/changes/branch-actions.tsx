@@ -6,10 +6,11 @@ import { ActionButton } from "../../ui/action.tsx";
 import { Button } from "../../ui/button.tsx";
 import { Dialog } from "../../ui/dialog.tsx";
 import { TextAreaField } from "../../ui/field.tsx";
-import { Form, type Values } from "../../ui/form.tsx";
+import { Form } from "../../ui/form.tsx";
 import { toast } from "../../ui/toast.tsx";
 import { useTRPCClient } from "../api/client.tsx";
 import { useDetails } from "../conversation/details.ts";
+import { createKept } from "../conversation/kept.ts";
 import { showChat } from "../conversation/tabs.ts";
 import { Preformatted } from "../markdown/preformatted.tsx";
 import type { Changes } from "./use-changes.ts";
@@ -81,6 +82,8 @@ export function BranchActions({ changes, disabled }: { changes: Changes; disable
   );
 }
 
+const useMessage = createKept<string | undefined>(undefined);
+
 function CommitDialog({
   title,
   afterwards,
@@ -93,10 +96,13 @@ function CommitDialog({
   const { checkout } = useTRPCClient();
   const details = useDetails();
   // If the push fails, the commit stands, and trying again only pushes.
-  const [committed, setCommitted] = useState(false);
-  async function action({ text }: Values) {
-    if (!committed) await checkout.commit.mutate({ conversationId: details.id, message: text("message") });
-    setCommitted(true);
+  const [committed, setCommitted] = useState<string>();
+  const [typed, type] = useMessage();
+  const message = committed ?? typed ?? details.title;
+  async function action() {
+    if (!committed) await checkout.commit.mutate({ conversationId: details.id, message });
+    setCommitted(message);
+    type(undefined);
     await afterwards?.();
     onClose();
   }
@@ -105,10 +111,10 @@ function CommitDialog({
       <Form submit={committed ? "Push" : title} action={action}>
         <TextAreaField
           label="Commit message"
-          name="message"
           required
-          readOnly={committed}
-          defaultValue={details.title}
+          readOnly={Boolean(committed)}
+          value={message}
+          onChange={({ target }) => type(target.value)}
           hint={committed ? "This is committed." : "All uncommitted work goes into one commit, in your name."}
         />
       </Form>

@@ -7,6 +7,7 @@ import { ActionButton } from "../../ui/action.tsx";
 import { Badge } from "../../ui/badge.tsx";
 import { Empty, Failed, Loaded } from "../../ui/states.tsx";
 import { useSteadyList } from "../../ui/steady-list.ts";
+import { createKept } from "../conversation/kept.ts";
 import { LiveConversation, useLive, useLiveStore } from "../conversation/live.tsx";
 import { CommentForm } from "./comment-form.tsx";
 import { CountColumns } from "./count-columns.tsx";
@@ -85,10 +86,13 @@ function Summary({ conversationId, since, actions, changes }: Props & { changes:
   );
 }
 
-function Files({ since, comments, fileActions, changes }: Props & { changes: Changes }) {
+const usePicked = createKept<PickedLine | undefined>(undefined);
+
+function Files({ conversationId, since, comments, fileActions, changes }: Props & { changes: Changes }) {
   const { files, fileCount, trees, base } = changes;
-  const [chosen, choose] = useState<string>();
-  const [picked, pick] = useState<PickedLine>();
+  const [picked, pick] = usePicked(conversationId);
+  const pickedEarlier = useRef(picked).current;
+  const [chosen, choose] = useState(picked?.path);
   const list = useRef<HTMLDivElement>(null);
   const rows = useSteadyList(files, ({ path }) => path, list);
   const { item: file, isGone } = rows.find(({ item }) => item.path === chosen) ?? rows[0] ?? {};
@@ -126,7 +130,7 @@ function Files({ since, comments, fileActions, changes }: Props & { changes: Cha
           {since ? "What this worker changes" : `Whatever differs from ${base.branch}`} shows here as it is written.
         </Empty>
       )}
-      {picked && <CommentForm picked={picked} onClose={() => pick(undefined)} />}
+      {picked && <CommentForm picked={picked} takesFocus={picked !== pickedEarlier} onClose={() => pick(undefined)} />}
     </>
   );
 }

@@ -5,24 +5,37 @@ import { Form } from "../../ui/form.tsx";
 import { useTRPCClient } from "../api/client.tsx";
 import { sendOnEnter } from "../composer/ime.ts";
 import { useDetails } from "../conversation/details.ts";
+import { createKept } from "../conversation/kept.ts";
 import { newKey } from "../conversation/requests.ts";
 import type { PickedLine } from "./file-diff.tsx";
 
+type Props = {
+  picked: PickedLine;
+  /** A draft that comes back with its tab does not. */
+  takesFocus: boolean;
+  onClose(): void;
+};
+
+const useUnsent = createKept<string>("");
+
 /** It stands below the diff, so that what was typed outlasts scrolling, another file and the agent's next edit. */
-export function CommentForm({ picked, onClose }: { picked: PickedLine; onClose(): void }) {
+export function CommentForm({ picked, takesFocus, onClose }: Props) {
   const client = useTRPCClient();
   const { id: conversationId } = useDetails();
+  const [text, setText] = useUnsent();
   const key = useRef(newKey()).current;
   const field = useRef<HTMLTextAreaElement>(null);
   const opener = useRef<Element>(null);
   // Each pick hands the focus over again.
   useEffect(() => {
+    if (!takesFocus) return;
     if (document.activeElement !== field.current) opener.current = document.activeElement;
     field.current?.focus();
-  }, [picked]);
+  }, [picked, takesFocus]);
 
   function close() {
     if (opener.current instanceof HTMLElement) opener.current.focus({ preventScroll: true });
+    setText("");
     onClose();
   }
 
@@ -31,14 +44,13 @@ export function CommentForm({ picked, onClose }: { picked: PickedLine; onClose()
       <Form
         submit="Send comment"
         done="The comment is in the chat."
-        action={({ text }) =>
-          client.checkout.comment.mutate({ conversationId, key, ...picked, text: text("text") }).then(close)
-        }
+        action={() => client.checkout.comment.mutate({ conversationId, key, ...picked, text }).then(close)}
         beside={<Button onClick={close}>Cancel</Button>}
       >
         <TextAreaField
           ref={field}
-          name="text"
+          value={text}
+          onChange={({ target }) => setText(target.value)}
           rows={2}
           required
           label={`Comment on ${picked.path}, ${picked.removed ? "removed line" : "line"} ${picked.line}`}
@@ -46,7 +58,7 @@ export function CommentForm({ picked, onClose }: { picked: PickedLine; onClose()
           onKeyDown={(event) => {
             if (event.key !== "Escape") return sendOnEnter(event);
             event.stopPropagation();
-            if (!event.currentTarget.value) close();
+            if (!text) close();
           }}
         />
       </Form>

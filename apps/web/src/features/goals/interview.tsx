@@ -2,33 +2,44 @@ import { useQuery } from "@tanstack/react-query";
 import { formatMoney } from "@wheelhouse/core/budget/money";
 import { unknownPriceWords } from "@wheelhouse/core/goals/words";
 import clsx from "clsx";
-import { type ReactNode, useEffect, useState } from "react";
+import { type ReactNode, useEffect } from "react";
 import { ActionButton } from "../../ui/action.tsx";
 import { Button } from "../../ui/button.tsx";
 import { Dialog } from "../../ui/dialog.tsx";
 import { Loading, Warning } from "../../ui/states.tsx";
 import { type Outputs, useTRPC } from "../api/client.tsx";
+import { createKept } from "../conversation/kept.ts";
 import { showSection } from "../conversation/sidebar.tsx";
-import { type Interviewed, interviewed } from "./commands.ts";
+import type { Interviewed } from "./commands.ts";
 import { InterviewStep } from "./interview-step.tsx";
 import { type Answers, points, type Typed } from "./points.ts";
 
-const close = () => interviewed.set(null);
+/** How far the person has come. `drafted` is what the model offered, and `failure` why it offered nothing. */
+type Progress = { drafted: Partial<Answers>; failure?: string; at: number; answers: Partial<Answers>; typed: Typed };
+
+const useProgress = createKept<Progress | undefined>(undefined);
+
+function startFrom({ args }: Interviewed, drafted: Partial<Answers> = {}, failure?: string): Progress {
+  const answers = { ...drafted, verify: args.verify ?? drafted.verify, maxRuns: args.maxRuns ?? drafted.maxRuns };
+  return { drafted, failure, at: 0, answers, typed: {} };
+}
 
 /** Whatever was typed after the line stays. */
 function takeFromComposer({ desk: { draft }, outgoing }: Interviewed) {
   draft.setState(({ text }) => ({ text: text.replace(outgoing.text, "").trimStart(), dismissed: [] }));
 }
 
-export function Interview({ line }: { line: Interviewed }) {
+export function Interview({ line, onClose }: { line: Interviewed; onClose(): void }) {
   const { client, desk, outgoing, details, args } = line;
   const about = { conversationId: details.id, text: outgoing.text };
   const preview = useQuery(useTRPC().goal.preview.queryOptions(about, { gcTime: 0 }));
+  // The answers still hold when the line comes back with another budget.
+  const [kept, keep] = useProgress(JSON.stringify([args.objective, args.verify, args.maxRuns]));
   // Asked once, since each asking is paid for. As `static` it is also spared when the page refreshes all its queries.
   const draft = useQuery({
     queryKey: ["goal-draft", outgoing.key],
     queryFn: () => client.goal.draft.mutate(about),
-    enabled: ({ state }) => preview.isSuccess && state.errorUpdateCount === 0,
+    enabled: ({ state }) => !kept && preview.isSuccess && state.errorUpdateCount === 0,
     staleTime: "static",
     retry: false,
   });
@@ -36,14 +47,18 @@ export function Interview({ line }: { line: Interviewed }) {
   const refusal = preview.data ? undefined : preview.error?.message;
   useEffect(() => {
     if (!refusal) return;
-    close();
+    onClose();
     desk.refuse(refusal);
   });
   if (!preview.data) return null;
 
-  async function runAsWritten() {
+  function finish() {
     takeFromComposer(line);
-    close();
+    keep(undefined);
+    onClose();
+  }
+  async function runAsWritten() {
+    finish();
     if ((await line.toServer()).type === "goal") showSection("Goals");
   }
   const skip = (
@@ -51,10 +66,11 @@ export function Interview({ line }: { line: Interviewed }) {
       Skip and run as written
     </ActionButton>
   );
-  const isDrafting = !draft.data && draft.errorUpdateCount === 0;
+  const isDrafting = !kept && !draft.data && draft.errorUpdateCount === 0;
+  const start = startFrom(line, draft.data, draft.error?.message);
 
   return (
-    <Dialog title="Set a goal" wide onClose={close}>
+    <Dialog title="Set a goal" wide onClose={onClose}>
       <div>
         <p className="line-clamp-4 whitespace-pre-wrap wrap-anywhere">{args.objective}</p>
         {!preview.data.unpriced && (
@@ -65,7 +81,7 @@ export function Interview({ line }: { line: Interviewed }) {
         <>
           {preview.data.unpriced && <Warning>{unknownPriceWords(preview.data)}</Warning>}
           {/* It takes the focus, or a second Enter on the line would skip the interview and start spending. */}
-          <div tabIndex={-1} data-autofocus className="flex h-79 shrink-0 outline-none sm:h-62">
+          <div tabIndex={-1} data-autofocus className="flex h-79 outline-none sm:h-62">
             <Loading>Drafting the five points from the repository…</Loading>
           </div>
           {skip}
@@ -74,8 +90,9 @@ export function Interview({ line }: { line: Interviewed }) {
         <Steps
           line={line}
           preview={preview.data}
-          drafted={draft.data ?? {}}
-          failure={draft.error?.message}
+          progress={kept ?? start}
+          change={(more) => keep((progress = start) => ({ ...progress, ...more }))}
+          finish={finish}
           skip={skip}
         />
       )}
@@ -86,34 +103,28 @@ export function Interview({ line }: { line: Interviewed }) {
 type StepsProps = {
   line: Interviewed;
   preview: Outputs["goal"]["preview"];
-  drafted: Partial<Answers>;
-  failure?: string;
+  progress: Progress;
+  change(more: Partial<Progress>): void;
+  finish(): void;
   skip: ReactNode;
 };
 
-function Steps({ line, preview, drafted, failure, skip }: StepsProps) {
-  const { client, outgoing, details, args } = line;
+function Steps({ line, preview, progress, change, finish, skip }: StepsProps) {
+  const { client, outgoing, details } = line;
   const about = { conversationId: details.id, text: outgoing.text };
-  const [at, setAt] = useState(0);
-  const [answers, setAnswers] = useState<Partial<Answers>>({
-    ...drafted,
-    verify: args.verify ?? drafted.verify,
-    maxRuns: args.maxRuns ?? drafted.maxRuns,
-  });
-  const [typed, setTyped] = useState<Typed>({});
+  const { drafted, failure, at, answers, typed } = progress;
   const point = points[at];
   if (!point) return null;
   const isLast = at === points.length - 1;
 
   async function accept(given: Partial<Answers>) {
     const all = { ...answers, ...given };
-    setAnswers(all);
-    if (!isLast) return setAt(at + 1);
+    change({ answers: all });
+    if (!isLast) return change({ at: at + 1 });
     const { key, dismissed } = outgoing;
     // Each step requires its answer, and the server checks all five.
     await client.goal.start.mutate({ ...about, key, dismissed, answers: all as Answers });
-    takeFromComposer(line);
-    close();
+    finish();
     showSection("Goals");
   }
 
@@ -147,7 +158,7 @@ function Steps({ line, preview, drafted, failure, skip }: StepsProps) {
         point={point}
         answers={answers}
         typed={typed}
-        type={(more) => setTyped({ ...typed, ...more })}
+        type={(more) => change({ typed: { ...typed, ...more } })}
         submit={isLast ? "Start goal" : "Next"}
         review={async (given) =>
           failure ? null : client.goal.review.mutate({ ...about, point: point.name, answers: { ...answers, ...given } })
@@ -155,7 +166,7 @@ function Steps({ line, preview, drafted, failure, skip }: StepsProps) {
         accept={accept}
         beside={
           <>
-            {at > 0 && <Button onClick={() => setAt(at - 1)}>Back</Button>}
+            {at > 0 && <Button onClick={() => change({ at: at - 1 })}>Back</Button>}
             {skip}
           </>
         }

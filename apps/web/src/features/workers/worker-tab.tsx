@@ -8,6 +8,7 @@ import { useHasRole } from "../api/me.ts";
 import { ChangesView } from "../changes/changes-view.tsx";
 import { Wait } from "../conversation/activity.tsx";
 import { useDetails } from "../conversation/details.ts";
+import { createKept } from "../conversation/kept.ts";
 import { LiveConversation, useLive } from "../conversation/live.tsx";
 import { column } from "../transcript/row-view.tsx";
 import { Transcript } from "../transcript/transcript.tsx";
@@ -98,9 +99,11 @@ function Work({ worker, view }: WorkerProps & { view: View }) {
   );
 }
 
+const useUnsent = createKept<string>("");
+
 function MessageForm({ worker }: WorkerProps) {
   const { id: conversationId } = useDetails();
-  const [text, setText] = useState("");
+  const [text, setText] = useUnsent(worker.id);
   const { mutate, isPending, error } = useMutation(
     useTRPC().worker.send.mutationOptions({
       onSuccess: (_, sent) => setText((typed) => (typed === sent.text ? "" : typed)),
