@@ -51,6 +51,7 @@ test("with no model and no manual, the demo's tour leads through five commands",
     await button("Next").click();
     await expect(page.getByRole("dialog").getByLabel(point, { exact: true })).toBeVisible();
   }
+  await page.setViewportSize({ width: 1360, height: 820 });
   await button("Start goal").click();
   await ticked("/goal");
   await expect(transcript).toContainText(/Exit code0.*Runs2/);
@@ -58,6 +59,8 @@ test("with no model and no manual, the demo's tour leads through five commands",
   await take("/vibe");
   await ticked("/vibe");
   await expect(transcript).toContainText("The workers' changes are merged");
+  const workers = page.getByRole("region", { name: "Workers" }).getByRole("listitem");
+  await expect(workers.nth(2)).toBeInViewport({ ratio: 1 });
   await take("/context");
   await ticked("/context");
   const download = page.waitForEvent("download");

@@ -9,6 +9,7 @@ import { exportCommands } from "../export/commands.ts";
 import { goalCommands } from "../goals/commands.ts";
 import { historyCommands } from "../history/commands.ts";
 import { todoCommands } from "../todo/commands.ts";
+import { workerCommands } from "../workers/commands.ts";
 import type { Desk } from "./desk.ts";
 import type { Outgoing } from "./outbox.ts";
 
@@ -32,6 +33,7 @@ export const inBrowser: BrowserCommands = {
   ...asideCommands,
   ...todoCommands,
   ...goalCommands,
+  ...workerCommands,
   ...historyCommands,
   ...exportCommands,
 };

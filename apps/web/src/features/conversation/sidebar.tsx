@@ -12,6 +12,8 @@ import { useLive } from "./live.tsx";
 
 /** Each section's share of the height. It does not depend on how much is in them, so that none moves another. */
 const shares = { Goals: 10, Workers: 6, Todo: 6 };
+/** For the section that this person last asked for. */
+const largestShare = Math.max(...Object.values(shares));
 type Title = keyof typeof shares;
 
 /** The sections that have something in them. They take the room that the empty ones can spare. */
@@ -20,7 +22,7 @@ const InUse = createContext<string[]>([]);
 const closedKey = "wheelhouse:sidebar-closed";
 const foldedKey = (title: Title) => `wheelhouse:sidebar-folded:${title}`;
 const choice = createStore<{ open?: boolean; askedFor?: Title } & { [Folded in Title]?: boolean }>(() => ({}));
-const coversChat = () => !matchMedia("(min-width: 64rem)").matches;
+export const coversChat = () => !matchMedia("(min-width: 64rem)").matches;
 
 const showSidebar = (open: boolean): void => choice.setState({ open });
 
@@ -103,7 +105,8 @@ type SectionProps = {
 /** A pane that scrolls by itself. Its heading leads to whatever in it is marked `data-awaits-approval`. */
 export function SidebarSection({ ref, title, count, tools, footer, children }: SectionProps) {
   const isFolded = useStore(choice, (chosen) => chosen[title]) ?? recall<boolean>(foldedKey(title)) ?? false;
-  const share = shares[title] * (use(InUse).includes(title) ? 3 : 1);
+  const isAskedFor = useStore(choice, ({ askedFor }) => askedFor === title);
+  const share = (isAskedFor ? largestShare : shares[title]) * (use(InUse).includes(title) ? 3 : 1);
   function showApproval() {
     flushSync(() => showSection(title));
     ref.current?.querySelector("[data-awaits-approval]")?.scrollIntoView({ block: "nearest" });
