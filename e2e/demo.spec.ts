@@ -43,6 +43,8 @@ test("with no model and no manual, the demo's tour leads through five commands",
   const criteria = page.getByRole("textbox", { name: "Success criteria" });
   await expect(criteria).toHaveValue(/^node checks\/prices.js exits 0/);
   await expect(page.getByRole("dialog")).toContainText("model is scripted");
+  await page.setViewportSize({ width: 375, height: 667 });
+  await expect(button("Skip and run as written")).toBeInViewport({ ratio: 1 });
   await criteria.fill("Prices look nice");
   await button("Next").click();
   await expect(page.getByRole("dialog").getByRole("alert")).toContainText("“nice” is a matter of opinion");
@@ -50,6 +52,7 @@ test("with no model and no manual, the demo's tour leads through five commands",
   for (const point of ["Verify command", "Cap on attempts", "Scope", "Stop conditions"]) {
     await button("Next").click();
     await expect(page.getByRole("dialog").getByLabel(point, { exact: true })).toBeVisible();
+    await expect(button("Skip and run as written")).toBeInViewport({ ratio: 1 });
   }
   await page.setViewportSize({ width: 1360, height: 820 });
   await button("Start goal").click();

@@ -28,7 +28,7 @@ export function Dialog({ title, open = true, wide, onClose, children }: DialogPr
       className={clsx(
         "fixed inset-x-3 top-[10dvh] z-40 mx-auto flex max-h-[80dvh] flex-col gap-4 overflow-y-auto",
         "rounded-xl border bg-raised p-5 shadow-pop outline-none",
-        wide ? "max-w-3xl" : "max-w-md",
+        wide ? "max-w-3xl max-sm:top-3 max-sm:max-h-[calc(100dvh-1.5rem)]" : "max-w-md",
       )}
     >
       <Ariakit.DialogHeading className="pr-8 text-base font-semibold wrap-anywhere">{title}</Ariakit.DialogHeading>

@@ -55,10 +55,10 @@ export function InterviewStep({ point, answers, typed, type, submit, review, acc
   };
   const suggestion = pushback?.suggestion;
   return (
-    <div ref={root}>
+    <div ref={root} className="flex min-h-0 flex-col *:min-h-0">
       <Form submit={submit} action={send} beside={beside}>
-        {/* As high as the highest step, so that Next stays under the pointer. */}
-        <div className="flex min-h-74 flex-col gap-4 sm:min-h-52">
+        {/* As high as the highest step, so that Next stays under the pointer. On a low screen the blank gives way. */}
+        <div className="flex basis-74 flex-col gap-4 sm:basis-52">
           {name === "maxRuns" ? (
             <Field {...field} type="number" min={1} max={100_000} className="max-w-32" />
           ) : (
