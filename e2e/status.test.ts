@@ -71,7 +71,7 @@ test("P31: /usage adds up each call once, cached tokens at their own rate, and w
 
   const { markdown } = await talk.submit("/usage");
   expect(markdown).toContain("**$0.36** in 3 model calls; 85% of the input came from the cache. $0.36 counts towards");
-  expect(rowOf(markdown, "See")).toEqual(["See `www.exam…` (this one)", "$0.24", "2", "236,000", "85%", "4,000"]);
+  expect(rowOf(markdown, "See")).toEqual(["See `www.example.com` (this one)", "$0.24", "2", "236,000", "85%", "4,000"]);
   expect(rowOf(markdown, "Deleted")[1]).toBe("$0.12");
   expect(rowOf(markdown, "A ")).toEqual(["A `\\|` `*b*`", "$0.24", "2", "236,000", "85%", "4,000"]);
   expect(rowOf(markdown, "anthropic/")[1]).toBe("$0.36");

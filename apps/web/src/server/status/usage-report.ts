@@ -17,21 +17,14 @@ import { literal, table } from "./markdown.ts";
 
 const rowsAtMost = 12;
 
-// Names are cut so that a phone has room for the cost beside them. A model's cost is never the long "$1 + unknown".
-const nameOf = (label: string, mark = ""): string => literal(label, 24 - mark.length) + mark;
-/** Models differ at the end of their names. */
-const modelNameOf = (label: string): string => literal(label.length > 28 ? `…${label.slice(-27)}` : label);
-
-type Naming = { own?: { key: string; mark: string }; name?: typeof nameOf };
-
 /** The group with the key `own` comes first, however little it cost. */
-function tableOf(title: string, groups: Group[], { own, name = nameOf }: Naming): string {
+function tableOf(title: string, groups: Group[], own?: { key: string; mark: string }): string {
   const { shown, rest } = largest(
     groups.filter(({ key }) => key !== own?.key),
     rowsAtMost,
   );
   const rows = [...groups.filter(({ key }) => key === own?.key), ...shown].map(({ key, label, totals }) => [
-    name(label, key === own?.key ? ` (${own.mark})` : ""),
+    key === own?.key ? `${literal(label, 40)} (${own.mark})` : literal(label, 40),
     ...totalsCells(totals),
   ]);
   if (rest.length > 0) rows.push([`${rest.length} others`, ...totalsCells(addUp(rest.map(({ totals }) => totals)))]);
@@ -50,8 +43,8 @@ export async function usageReport({ space, conversationId, person }: InConversat
     `Total for this space: **${formatCost(total)}** in ${counted(total.calls, "model call")}; ${hits}. ` +
       `${used} counts towards this month's cap of ${formatMoney(cap.limit)}.`,
     ...caveatsOf(total),
-    tableOf("Conversation", usage.conversation, { own: { key: conversationId, mark: "this one" } }),
-    tableOf("Person", usage.person, { own: { key: person.id, mark: "you" } }),
-    tableOf("Model", usage.model, { name: modelNameOf }),
+    tableOf("Conversation", usage.conversation, { key: conversationId, mark: "this one" }),
+    tableOf("Person", usage.person, { key: person.id, mark: "you" }),
+    tableOf("Model", usage.model),
   ].join("\n\n");
 }
