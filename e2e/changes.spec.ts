@@ -117,6 +117,16 @@ test("an update that conflicts goes to the agent, with both sides in the file", 
   await expect(member.transcript).toContainText("Both are kept.");
   await member.button("Changes").click();
   await expect(diff.locator("code")).toHaveText(["tea", "cake", "soup"]);
+
+  await member.button("Push…").click();
+  await member.button("Commit and push").click();
+  await expect(member.page.getByText("ahead of main, pushed")).toBeVisible();
+  await git(repoUrl, "switch", `wheelhouse/${at.conversationId}`);
+  await commitFiles(repoUrl, { "menu.txt": "tea\ncake\nsoup\npie\n" });
+  await git(repoUrl, "switch", "main");
+  await member.button("Update from main").click();
+  await expect(member.page.getByText(`Updated from wheelhouse/${at.conversationId}.`)).toBeVisible();
+  await expect(diff.locator("code")).toHaveText(["tea", "cake", "soup", "pie"]);
 });
 
 test("a thousand files and a huge one are drawn only where they are in view", async ({ model, open }) => {

@@ -31,7 +31,7 @@ export function BranchActions({ changes, disabled }: { changes: Changes; disable
     if (result.status === "up-to-date") toast(`There is nothing new on ${base.branch}.`);
     if (result.status !== "updated") return;
     if (result.unresolved.length > 0) showChat(space.id);
-    else toast(`Updated from ${base.branch}.`);
+    else toast(`Updated from ${result.from.join(" and ")}.`);
   }
 
   const push = async () => toast(`Pushed to ${(await checkout.push.mutate({ conversationId })).branch}.`);
@@ -124,17 +124,24 @@ function CommitDialog({
 
 type ConflictProps = Conflict & { base: string; resolve(): Promise<void>; onClose(): void };
 
-function ConflictDialog({ base, files, detail, resolve, onClose }: ConflictProps) {
+function ConflictDialog({ base, branch, files, detail, resolve, onClose }: ConflictProps) {
+  // A revert gives the base's file, which helps against no other branch.
+  const otherWay =
+    branch === base ? `Or, to take the side of ${base}, revert these files and update again` : "The conflicts are in";
   return (
-    <Dialog wide title={`This work conflicts with ${base}`} onClose={onClose}>
+    <Dialog
+      wide
+      title={`This work conflicts with ${branch === base ? base : "commits on the pushed branch"}`}
+      onClose={onClose}
+    >
       <Form
         submit="Update and have the agent resolve it"
         action={resolve}
         beside={<Button onClick={onClose}>Cancel</Button>}
       >
         <p className="text-muted wrap-anywhere">
-          Nothing was changed. The agent can combine both sides. Or, to take the side of {base}, revert these files and
-          update again: <span className="text-ink">{files.slice(0, 50).join(", ")}</span>
+          Nothing was changed. The agent can combine both sides. {otherWay}:{" "}
+          <span className="text-ink">{files.slice(0, 50).join(", ")}</span>
         </p>
         <Preformatted className="max-h-[35dvh] rounded-md border bg-surface p-3">{detail}</Preformatted>
       </Form>
