@@ -6,7 +6,7 @@ import { useTypeAhead } from "./type-ahead.ts";
 
 const advice = "Check the connection, then reload the page.";
 
-export const tellUnloaded = (): void => toast(`Part of the page could not be loaded. ${advice}`);
+const tellUnloaded = (): void => toast(`Part of the page could not be loaded. ${advice}`);
 
 function Absent() {
   useEffect(tellUnloaded, []);

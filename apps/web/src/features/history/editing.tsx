@@ -1,10 +1,10 @@
 import type { Message } from "@wheelhouse/core/conversation/entry";
-import { Suspense, useEffect } from "react";
-import { onDemand } from "../../ui/on-demand.tsx";
+import { useEffect } from "react";
+import { dialogOnDemand } from "../../ui/on-demand.tsx";
 import { createStore } from "../../ui/store.ts";
 import { focusComposer } from "../conversation/focus.ts";
 
-const EditDialog = onDemand(async () => (await import("./edit-dialog.tsx")).EditDialog);
+const EditDialog = dialogOnDemand(async () => (await import("./edit-dialog.tsx")).EditDialog);
 
 export type Edited = { seq: number; message: Message };
 
@@ -20,5 +20,5 @@ function close() {
 export function Editing() {
   const current = edited.useValue();
   useEffect(() => () => edited.set(null), []);
-  return <Suspense>{current && <EditDialog {...current} onClose={close} />}</Suspense>;
+  return current && <EditDialog {...current} onClose={close} />;
 }
