@@ -81,3 +81,27 @@ test("undone work does not return to a remote from which its branch was deleted"
   await talk.ask("push-branch");
   expect(await git(talk.source, "rev-list", talk.branch)).not.toContain(talk.commit);
 });
+
+test("a reviewer's commit outlasts an undo of the update that merged it and of the push after that", async () => {
+  const talk = await startPushed();
+  await talk.review({ reviewed: "yes" });
+  await talk.ask("update-from-base");
+  await commitFiles(talk.dir, { more: "work" });
+  await talk.ask("push-branch");
+  await talk.undo();
+
+  await talk.ask("update-from-base");
+  await talk.git("fsck", "--strict");
+  await talk.ask("push-branch");
+  expect(await talk.proposed()).toBe("reviewed");
+});
+
+test("undone work stays undone when the remote branch has lost its last commit", async () => {
+  const talk = await startPushed();
+  await commitFiles(talk.dir, { more: "work" });
+  await talk.ask("push-branch");
+  await git(talk.source, "branch", "-f", talk.branch, talk.commit);
+  await talk.undo();
+  await talk.ask("update-from-base");
+  expect(talk.read("a")).toBe("one\n");
+});

@@ -31,11 +31,21 @@ take_in() {
   settled=$(with_index "$tmp/settled" write-tree)
   commit=$(git commit-tree "$settled" -p "$commit" -p "$2" -m "Merge $3 into $branch")
 }
+
+# Merges $1, a tip of the remote branch. $2 was then the last push: what the conversation has left behind of that joins
+# the history, and not the files, so that no push needs force.
+take_in_remote() {
+  local own
+  if own=$(git merge-base "$1" "$2" 2>/dev/null) && ! has "$commit" "$own"; then
+    commit=$(git commit-tree "$commit^{tree}" -p "$commit" -p "$own" -m "Replace the work that was pushed before")
+  fi
+  take_in the-remote "$1" "origin/$branch"
+}
 `;
 
 // For the base and then the remote branch, it says "old", or "new" and how the merge went.
-// What was pushed and has since been undone or rewritten joins the history, and not the files, so that no push needs
-// force. The base goes first: the undone commits may hold some of it, which must not be taken back with them.
+// Undone commits may hold work of others, which must not be taken back with them. So the base goes first, and the
+// remote's tips that earlier updates merged are merged again.
 const update = `${takeIn}
 require_settled_git
 mend
@@ -48,13 +58,17 @@ if has "$commit" "$latest"; then say old; else
 fi
 if [ -z "$remote" ] || has "$commit" "$remote"; then say old; else
   say new
-  if has "$remote" "$pushed" && ! has "$commit" "$pushed"; then
-    commit=$(git commit-tree "$commit^{tree}" -p "$commit" -p "$pushed" -m "Replace the work that was pushed before")
-  fi
-  take_in the-remote "$remote" "origin/$branch"
+  touch "$state/remote-tips"
+  while read -r tip pushed_then <&3; do
+    if has "$remote" "$tip"; then take_in_remote "$tip" "$pushed_then"; fi
+  done 3<"$state/remote-tips"
+  take_in_remote "$remote" "$pushed"
   say clean
 fi
 if [ "$commit" = "$head" ]; then exit; fi
+if [ -n "$remote" ] && ! has "$pushed" "$remote" && ! has "$head" "$remote"; then
+  echo "$remote $pushed" >>"$state/remote-tips"
+fi
 index_only "$head" "$tree" >"$tmp/carried"
 write_files "$files"
 base=$latest
