@@ -105,3 +105,16 @@ test("undone work stays undone when the remote branch has lost its last commit",
   await talk.ask("update-from-base");
   expect(talk.read("a")).toBe("one\n");
 });
+
+test("a conflict with the base that was resolved on the remote branch does not come up again", async () => {
+  const talk = await startPushed();
+  await commitFiles(talk.source, { a: "base\n" });
+  await git(talk.source, "switch", talk.branch);
+  await git(talk.source, "merge", "--strategy=ours", "--no-edit", "main");
+  await talk.review({ a: "resolved\n" });
+
+  expect(await talk.ask("update-from-base")).toMatchObject({ from: ["main", talk.branch], unresolved: [] });
+  expect(talk.read("a")).toBe("resolved\n");
+  expect(await talk.git("status", "--porcelain")).toBe("");
+  await talk.git("fsck", "--strict");
+});

@@ -51,9 +51,12 @@ require_settled_git
 mend
 scan
 commit=$head files=$tree
+# Where the remote branch has merged the base itself, it has settled their conflicts, and brings the base along.
+first=$latest
+if has "$remote" "$latest" && has "$remote" "$pushed" && has "$head" "$pushed"; then first=$head; fi
 if has "$commit" "$latest"; then say old; else
   say new
-  take_in the-base "$latest" "$base_branch"
+  take_in the-base "$first" "$base_branch"
   say clean
 fi
 if [ -z "$remote" ] || has "$commit" "$remote"; then say old; else
