@@ -29,14 +29,8 @@ export default defineConfig({
         test: {
           ...database,
           name: "redis",
-          include: ["e2e/**/*.test.ts"],
-          exclude: [
-            // These start their own services, on a backend of their own choice.
-            "e2e/{full-disk,package,scale-out,start}.test.ts",
-            // These use queues and events only as the others do, and the suite has 15 minutes.
-            "e2e/{accounts,context-sequences,demo,export-and-search,extensions,history,isolation,mcp*,reclaiming,status}.test.ts",
-            "e2e/{backup,security}/**",
-          ],
+          // One for each way in which queues and events are used. The suite has 15 minutes.
+          include: ["e2e/{approvals,asides,changes,crash,faults,goals,main-job,runs,stack,vibe/ending}.test.ts"],
           env: { WHEELHOUSE_TEST_BACKEND: "redis" },
         },
       },
