@@ -1,6 +1,6 @@
 import { formatMoney } from "@wheelhouse/core/budget/money";
 import type { Goal } from "@wheelhouse/core/goals/goal";
-import { hasRunItsCourse, standingWords, unknownPriceWords } from "@wheelhouse/core/goals/words";
+import { isStuck, standingWords, unknownPriceWords } from "@wheelhouse/core/goals/words";
 import clsx from "clsx";
 import { type ReactNode, useState } from "react";
 import { Badge } from "../../ui/badge.tsx";
@@ -16,8 +16,8 @@ const compact = new Intl.NumberFormat("en", { notation: "compact", maximumFracti
 function toneOf(goal: Goal) {
   const { standing } = goal;
   if (standing.status === "ended") return resultTones[standing.result];
-  if (standing.status !== "paused") return standing.status === "active" ? "accent" : "neutral";
-  return standing.reason === "person" || hasRunItsCourse(goal) ? "neutral" : "warning";
+  if (standing.status === "active") return "accent";
+  return isStuck(goal) ? "warning" : "neutral";
 }
 
 /** What it is doing, or why it is not at work. */
