@@ -15,7 +15,6 @@ has() { git merge-base --is-ancestor "$2" "$1" 2>/dev/null; }
 # Merges the commit $2 of the branch $3, which markers call $1, into $files and $commit. Nothing is written yet.
 take_in() {
   local work settled
-  touch "$tmp/unresolved"
   if has "$commit" "$2"; then return; fi
   work=$(plain_commit "$files" -p "$commit" -m work)
   merge_commits the-conversation "$work" "$1" "$2"
@@ -51,12 +50,13 @@ require_settled_git
 mend
 scan
 commit=$head files=$tree
-# Where the remote branch has merged the base itself, it has settled their conflicts, and brings the base along.
-first=$latest
-if has "$remote" "$latest" && has "$remote" "$pushed" && has "$head" "$pushed"; then first=$head; fi
+touch "$tmp/unresolved"
 if has "$commit" "$latest"; then say old; else
   say new
-  take_in the-base "$first" "$base_branch"
+  # Where the remote branch has merged the base itself, it has settled their conflicts, and brings the base along.
+  if ! { has "$remote" "$latest" && has "$remote" "$pushed" && has "$head" "$pushed"; }; then
+    take_in the-base "$latest" "$base_branch"
+  fi
   say clean
 fi
 if [ -z "$remote" ] || has "$commit" "$remote"; then say old; else
