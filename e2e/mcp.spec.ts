@@ -46,7 +46,7 @@ test("the status commands answer the caller alone, and the usage page charts the
   conversation,
 }) => {
   const { page, say, transcript, running, button } = await open();
-  const title = "<b>![a](//e) \\| in a title too long for a phone";
+  const title = "![a](https://e.example/a) \\| <b>x</b>";
   await say(title);
   await expect(transcript).toContainText("Noted.");
   await expect(running).toBeHidden();
@@ -59,7 +59,7 @@ test("the status commands answer the caller alone, and the usage page charts the
   await say("/usage");
   const row = report("Usage").getByRole("row", { name: /this one/ });
   await expect(row.getByRole("cell")).toHaveCount(6);
-  await expect(row).toContainText(/<b>!\[a\]\(\/\/e\).*price unknown/);
+  await expect(row).toContainText(/!\[a\]\(https:.*<b>x<\/b>.*price unknown/);
   await expect(report("Usage").locator("img, a, b")).toHaveCount(0);
   await expectAccessible(page);
   await button("Goals, todo and workers").click();
